@@ -1,0 +1,1 @@
+"""The Streamlit pages, the report's rendering and the server."""

@@ -1,0 +1,1 @@
+"""All judgement: the normal form, the layered SQL, the rules and the policy."""

@@ -1,0 +1,1 @@
+"""The optional policy: budgets, tools, roles, prices and muted findings."""

@@ -1,0 +1,1 @@
+"""The demo's dumps, and their generator on the OpenTelemetry SDK."""
