@@ -1,0 +1,19 @@
+"""How much input is accepted. Each limit is far above real use; docs/formats.md states them for users."""
+
+MIB = 2**20
+GIB = 2**30
+
+MAX_NESTING = 100  # lists and objects inside one attribute value
+MAX_RECORD_BYTES = 256 * MIB  # one span, Collector frame or anything else that cannot be cut into pieces
+MAX_ARCHIVE_DEPTH = 4  # compressed files inside compressed files
+MAX_PROBLEMS = 20  # problems named one by one in each part of a file
+
+# Traces shrink 5 to 100 times. Past the first allowance, a file that grows more than this is a decompression bomb.
+MAX_EXPANSION = 500
+FREE_DECOMPRESSED_BYTES = 256 * MIB
+MAX_DECOMPRESSED_BYTES = 64 * GIB
+
+
+def decompression_allowance(compressed_bytes: int) -> int:
+    """The most bytes that a file of this size may unpack to."""
+    return min(max(FREE_DECOMPRESSED_BYTES, MAX_EXPANSION * compressed_bytes), MAX_DECOMPRESSED_BYTES)

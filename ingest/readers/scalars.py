@@ -1,0 +1,46 @@
+"""Numbers, enums and text, however they were written."""
+
+import math
+from typing import Any
+
+from tracemelon.ingest.limits import MAX_NESTING
+from tracemelon.ingest.readers.problem import Unreadable, quoted
+from tracemelon.queries.span import KIND_NAMES, STATUS_NAMES
+
+MAX_TIME_NS = 2**63 - 1
+
+
+def _spellings(names: tuple[str, ...]) -> dict[Any, int]:
+    return {spelling: code for code, name in enumerate(names) for spelling in (code, str(code), name)}
+
+
+_KINDS = _spellings(KIND_NAMES) | {None: 0}
+_STATUSES = _spellings(STATUS_NAMES) | {None: 0, "": 0, "success": 1, "failed": 2, "failure": 2}
+
+
+def _last_word(value: object) -> str:
+    """`SPAN_KIND_SERVER`, `SpanKind.SERVER` and `Server` are all `server`."""
+    return str(value).lower().replace(".", "_").rpartition("_")[2]
+
+
+def read_kind(value: Any) -> int:
+    return _KINDS[value] if value in _KINDS else _KINDS.get(_last_word(value), 0)
+
+
+def read_status(value: Any) -> int:
+    code = _STATUSES[value] if value in _STATUSES else _STATUSES.get(_last_word(value))
+    if code is None:  # guessing "unset" could show a failure as green
+        raise Unreadable(f"its status {quoted(value)} is not unset, ok or error")
+    return code
+
+
+def finite(number: float) -> float | str:
+    """JSON has no NaN or infinity, so these are kept as their names."""
+    if math.isfinite(number):
+        return number
+    return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
+
+
+def check_depth(depth: int) -> None:
+    if depth >= MAX_NESTING:
+        raise Unreadable(f"a value is nested more than {MAX_NESTING} levels deep")
