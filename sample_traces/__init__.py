@@ -1,1 +1,6 @@
-"""The demo's dumps, and their generator on the OpenTelemetry SDK."""
+"""The demo's traces and policy. `python -m tracemelon.sample_traces` writes the traces again."""
+
+from pathlib import Path
+
+DUMPS: Path = Path(__file__).parent / "dumps"
+POLICY: Path = Path(__file__).parent / "policy.toml"

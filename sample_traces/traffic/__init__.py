@@ -1,0 +1,1 @@
+"""Nine weeks of made-up traffic from four agents."""
