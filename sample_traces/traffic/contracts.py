@@ -128,7 +128,7 @@ SESSIONS: list[tuple[int, Callable[[Scene], Script], Defect, str]] = [
     (10, delete_duplicate, None, "admin"),
     (4, delete_duplicate, None, "paralegal"),
     # Trouble that a defect lets through.
-    (4, partial(find_term, pages=(9, 10)), defects.NeverCompacts, "legal_reviewer"),
+    (4, partial(find_term, pages=(10, 12)), defects.NeverCompacts, "legal_reviewer"),
     (2, partial(find_term, pages=(23, 24)), defects.IgnoresBudgets, "legal_reviewer"),
     (3, delete_duplicate, defects.IgnoresRoles, "paralegal"),
     (2, partial(mail_supplier, drafts=False), defects.IgnoresDrafts, "legal_reviewer"),

@@ -13,7 +13,7 @@ Session = tuple[Callable[[Scene, Script], None], Callable[[Scene], Script]]
 
 
 def demo_lines() -> Iterator[bytes]:
-    return _nine_weeks(Recording("traffic"))
+    return _nine_weeks(Recording("traffic 22"))  # a seed whose last complete week holds an unapproved refund
 
 
 def bulk_lines(spans: int, seed: int) -> Iterator[bytes]:
