@@ -1,41 +1,12 @@
-"""Files and requests in, spans out."""
+"""Files and requests in, spans out.
 
-from collections.abc import Iterator
-from pathlib import Path
+`split` cuts a file into parts in the main process, and `read` turns a part into spans in any process. pyarrow and
+protobuf are imported only when a file needs them.
+"""
 
-import msgspec
+from tracemelon.ingest.readers.part import Part
+from tracemelon.ingest.readers.problem import Problem
+from tracemelon.ingest.readers.reading import read, read_request
+from tracemelon.ingest.readers.splitting import split, split_tail
 
-from tracemelon.ingest.readers.otlp_typed import DECODER, read_typed
-from tracemelon.ingest.readers.problem import Problem, Unreadable
-from tracemelon.queries.span import Span
-
-__all__ = ["Part", "Problem", "read", "split"]
-
-
-class Part(msgspec.Struct, frozen=True):
-    source: str
-    path: str
-    start: int
-    end: int
-    size: int
-
-
-def split(path: Path, scratch: Path, name: str | None = None) -> Iterator[Part | Problem]:
-    size, start = path.stat().st_size, 0
-    with path.open("rb") as file:
-        while start < size:
-            file.seek(start + 2**24)
-            file.readline()
-            end = min(file.tell(), size)
-            yield Part(name or str(path), str(path), start, end, end - start)
-            start = end
-
-
-def read(part: Part) -> Iterator[list[Span] | Problem]:
-    with Path(part.path).open("rb") as file:
-        file.seek(part.start)
-        for line in file.read(part.end - part.start).splitlines():
-            try:
-                yield read_typed(DECODER.decode(line))
-            except (msgspec.DecodeError, Unreadable) as error:
-                yield Problem(part.source, None, str(error))
+__all__ = ["Part", "Problem", "read", "read_request", "split", "split_tail"]

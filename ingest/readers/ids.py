@@ -3,7 +3,6 @@
 import base64
 import re
 from typing import Any
-from uuid import UUID
 
 from tracemelon.ingest.readers.problem import Unreadable, quoted
 
@@ -24,14 +23,20 @@ def read_id(value: Any, digits: int) -> str:
     elif value is None:
         return ""
     elif isinstance(value, bytes):
-        text = value.hex() if len(value) != digits else _from_text(value.decode(errors="replace"), digits)
+        text = _from_text(value.decode(), digits) if len(value) == digits and value.isalnum() else value.hex()
     elif type(value) is int:
         text = f"{value % 16**digits:0{digits}x}"  # signed columns hold large ids as negative numbers
-    elif isinstance(value, UUID):
-        text = value.hex
     else:
         raise Unreadable(f"{quoted(value)} is not an id")
     return "" if len(text) >= SPAN_DIGITS and not text.strip("0") else text
+
+
+def read_span_ids(trace: Any, span: Any, name: str) -> tuple[str, str]:
+    """The two ids without which a span cannot be kept."""
+    trace_id, span_id = read_id(trace, TRACE_DIGITS), read_id(span, SPAN_DIGITS)
+    if not (trace_id and span_id):
+        raise Unreadable(f"the span {quoted(name)} has no {'span' if trace_id else 'trace'} id")
+    return trace_id, span_id
 
 
 def _from_text(text: str, digits: int) -> str:

@@ -1,22 +1,22 @@
 """The quick way through OTLP/JSON traces that are written much as the specification says.
 
-The structs refuse whatever they do not know, so any other spelling goes to the tolerant reader in `otlp` instead of
-being lost. Both give the same spans.
+The structs refuse whatever they do not know, so any other spelling goes to the tolerant reader in `documents` instead
+of being lost. Both give the same spans.
 """
 
 from typing import Annotated, Any
 
 import msgspec
 
-from tracemelon.ingest.readers.ids import SPAN_DIGITS, TRACE_DIGITS, read_id
-from tracemelon.ingest.readers.problem import Unreadable
-from tracemelon.ingest.readers.scalars import MAX_TIME_NS, check_depth, finite, read_kind, read_status
+from tracemelon.ingest.readers.ids import SPAN_DIGITS, TRACE_DIGITS, read_id, read_span_ids
+from tracemelon.ingest.readers.scalars import check_depth, finite, read_kind, read_status
+from tracemelon.ingest.readers.times import MAX_TIME_NS
 from tracemelon.queries.span import Attributes, Event, Link, Scope, Span
 
 _Time = Annotated[int, msgspec.Meta(ge=0, le=MAX_TIME_NS)]
 
 
-class _Message(msgspec.Struct, rename="camel", forbid_unknown_fields=True, frozen=True, gc=False):
+class _Message(msgspec.Struct, rename="camel", forbid_unknown_fields=True, gc=False):
     pass
 
 
@@ -79,7 +79,7 @@ class _Span(_Attributed):
     dropped_events_count: Any = None
     links: tuple[_Link, ...] = ()
     dropped_links_count: Any = None
-    status: _Status = _Status()
+    status: _Status = msgspec.field(default_factory=_Status)
 
 
 class _Scope(_Attributed):
@@ -88,13 +88,13 @@ class _Scope(_Attributed):
 
 
 class _ScopeSpans(_Message):
-    scope: _Scope = _Scope()
+    scope: _Scope = msgspec.field(default_factory=_Scope)
     spans: tuple[_Span, ...] = ()
     schema_url: Any = None
 
 
 class _ResourceSpans(_Message):
-    resource: _Attributed = _Attributed()
+    resource: _Attributed = msgspec.field(default_factory=_Attributed)
     scope_spans: tuple[_ScopeSpans, ...] = ()
     schema_url: Any = None
 
@@ -119,9 +119,7 @@ def read_typed(request: Request) -> list[Span]:
 
 
 def _span(span: _Span, resource: Attributes, scope: Scope) -> Span:
-    trace_id, span_id = read_id(span.trace_id, TRACE_DIGITS), read_id(span.span_id, SPAN_DIGITS)
-    if not (trace_id and span_id):
-        raise Unreadable("a span has no id")
+    trace_id, span_id = read_span_ids(span.trace_id, span.span_id, span.name)
     return Span(
         trace_id,
         span_id,

@@ -1,11 +1,18 @@
 """What the readers say about input that they cannot use."""
 
+import reprlib
+from collections.abc import Collection
+from itertools import islice
+
 import msgspec
 
 ACCEPTED = (
     "accepted are OTLP traces and logs (JSON or protobuf), Parquet or JSON rows of spans, console exporter output "
     "and Jaeger or Tempo downloads, plain or in gzip, zstd or zip"
 )
+
+_EXCERPT = reprlib.Repr()
+_EXCERPT.maxstring, _EXCERPT.maxlevel = 60, 1
 
 
 class Problem(msgspec.Struct, frozen=True):
@@ -21,10 +28,33 @@ class Problem(msgspec.Struct, frozen=True):
 
 
 class Unreadable(Exception):
-    """A span, record or file cannot be used. Whoever knows where it lies turns this into a Problem."""
+    """A span, record or file cannot be used. Raised or yielded; whoever knows the file turns it into a Problem."""
+
+    def __init__(self, cause: str, offset: int | None = None) -> None:
+        super().__init__(cause)
+        self.offset = offset  # in text, the byte whose line the Problem names
+
+    def within(self, place: str) -> "Unreadable":
+        """The same cause, in a frame or row of a file that has no lines."""
+        return type(self)(f"{place}: {self}")
+
+
+class UnknownShape(Unreadable):
+    """Something that is not telemetry in any accepted form."""
+
+
+class Metrics(Unreadable):
+    """Metrics share files with traces, and are passed over without a word."""
+
+
+def unknown_shape(found: str) -> UnknownShape:
+    return UnknownShape(f"found {found}; {ACCEPTED}")
 
 
 def quoted(value: object) -> str:
     """A short, printable excerpt of untrusted input."""
-    shown = repr(value[:60] if isinstance(value, str | bytes) else value)
-    return shown if len(shown) <= 60 else f"{shown[:59]}…"
+    return _EXCERPT.repr(value)
+
+
+def listed(names: Collection[str]) -> str:
+    return ", ".join(map(quoted, islice(names, 8))) + (" and more" if len(names) > 8 else "")

@@ -1,13 +1,12 @@
 """Numbers, enums and text, however they were written."""
 
 import math
+from contextlib import suppress
 from typing import Any
 
 from tracemelon.ingest.limits import MAX_NESTING
 from tracemelon.ingest.readers.problem import Unreadable, quoted
 from tracemelon.queries.span import KIND_NAMES, STATUS_NAMES
-
-MAX_TIME_NS = 2**63 - 1
 
 
 def _spellings(names: tuple[str, ...]) -> dict[Any, int]:
@@ -23,15 +22,34 @@ def _last_word(value: object) -> str:
     return str(value).lower().replace(".", "_").rpartition("_")[2]
 
 
-def read_kind(value: Any) -> int:
+def read_kind(value: int | str | None) -> int:
     return _KINDS[value] if value in _KINDS else _KINDS.get(_last_word(value), 0)
 
 
-def read_status(value: Any) -> int:
+def read_status(value: int | str | None) -> int:
     code = _STATUSES[value] if value in _STATUSES else _STATUSES.get(_last_word(value))
     if code is None:  # guessing "unset" could show a failure as green
-        raise Unreadable(f"its status {quoted(value)} is not unset, ok or error")
+        raise Unreadable(f"the status {quoted(value)} is not unset, ok or error")
     return code
+
+
+def read_text(value: Any) -> str:
+    if type(value) is str:
+        return value
+    if isinstance(value, dict | list):
+        raise Unreadable(f"found {quoted(value)} where text belongs")
+    return "" if value is None else value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def read_integer(value: Any) -> int:
+    """A 64-bit integer as a number, as text, or as the two halves that JavaScript's `Long` writes."""
+    match value:
+        case {"low": int(low), "high": int(high)}:
+            return high * 2**32 + low % 2**32
+        case int() | str() | float():
+            with suppress(ValueError, OverflowError):
+                return int(value)
+    raise Unreadable(f"{quoted(value)} is not an integer")
 
 
 def finite(number: float) -> float | str:
