@@ -54,6 +54,9 @@ def _misfits(value: Any, expected: inspect.Type, path: KeyPath) -> Iterator[Prob
             yield from _unless_among(value, [str(choice) for choice in choices], str(path[-1]), path)
         case inspect.StrType() if isinstance(value, str):
             yield from _misfits_of_text(value, path)
+        case inspect.StrType() if isinstance(value, dict) and value and path[0] == "aliases":
+            quoted = _shown(f"{path[1]}.{next(iter(value))}")
+            yield Problem(path, f"a name with a dot in it needs quotes, as in {quoted}.")
         case inspect.FloatType(gt=floor) if type(value) in (int, float) and 0 <= value <= sys.float_info.max:
             if value == floor:
                 yield Problem(path, f"{_dotted(path)} must be {_described(expected)}. Leave it out for no limit.")
@@ -125,7 +128,7 @@ def _described(expected: inspect.Type, path: KeyPath = ()) -> str:
         case inspect.VarTupleType():
             return "a list in square brackets"
         case inspect.StrType():
-            return "text in quotes" + (" (a name with dots needs quotes too)" if path[:1] == ("aliases",) else "")
+            return "text in quotes"
         case _:
             return "a table"
 

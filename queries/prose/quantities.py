@@ -26,7 +26,7 @@ _TO_HALF_WIDTH = str.maketrans("０１２３４５６７８９，．％＄￦：
 _DIGIT = re.compile("[0-9]")
 _REST_OF_CODE = re.compile(r"(?:[A-Za-z0-9_]|[-:/.+](?=[A-Za-z0-9]))*+")
 _CODE_BEFORE = re.compile(r"(?:[A-Za-z_#@§\\]|[A-Za-z][-/.])\Z")
-_CODE_AFTER = re.compile(r"[-:/][0-9]|[_@]|-[A-Z]{2}|-?[A-Za-z]{1,12}[0-9]|\.[a-z]{1,4}\b")
+_CODE_AFTER = re.compile(r"[-:/][0-9]|_+[A-Za-z0-9]|@|\([a-z]\)|-[A-Z]{2}|-?[A-Za-z]{1,12}[0-9]|\.[a-z]{1,4}\b")
 _PHONE = re.compile(
     r"(?<=\+)[0-9]{1,3}(?:[ .-]\(?[0-9]{1,4}\)?){2,5}(?<=[0-9]{3})|(?<=\()[0-9]{2,4}\) ?[0-9]{3,4}[ -][0-9]{4}"
     r"|[0-9]{3,4}-(?![0-9]{2}00)[0-9]{4}(?:-[0-9]+)*+|(?:0[0-9]{1,3}|[0-9]{4})(?: [0-9]{3,4}){2,3}"
@@ -34,8 +34,9 @@ _PHONE = re.compile(
 )
 _LIST_MARKER = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,2})*(?:[.)]\**\s+\S|\]|\ufe0f)")
 _OPENS_AN_ITEM = re.compile(r"(?:(?:\A|\n)[\s>#*(-]*|[\[(])\Z")
+_INLINE_MARKER = re.compile(r"(?<=[:,;] )[1-9]\) ")
 _NAME_BEFORE = re.compile(r"[a-z,] [a-z]?[A-Z][A-Za-z]* \Z")
-_PLURAL_AFTER = re.compile(r" (?:[a-z]+ )?[a-z]{2,}[^\Wsuia]s\b")
+_PLURAL_AFTER = re.compile(r" (?:(?!of|in|on|to|for|and|with)[a-z]+ )?[a-z]{2,}[^\Wsuia]s\b")
 _PERCENT = re.compile(r"[*_]{0,2} ?(?:%|percent|per cent|pct\b|퍼센트|프로(?![그젝필모세]))")
 _EUROS = re.compile(r" ?(?:€|EUR\b|euro)")
 
@@ -98,6 +99,8 @@ def _kind_of(match: re.Match[str]) -> _Kind:
         return _Kind.QUANTITY
     if _LIST_MARKER.match(text, start) and _OPENS_AN_ITEM.search(lead):
         return _Kind.DOUBTFUL if lead.endswith("[") else _Kind.OTHER
+    if _INLINE_MARKER.match(text, start):
+        return _Kind.OTHER
     before, after = fold(lead), fold(text[end : end + _CONTEXT].partition("\n")[0])
     if _DATE_AFTER.begin(after) or _LABEL_AFTER.begin(after):
         return _Kind.OTHER
@@ -116,10 +119,14 @@ def _kind_of(match: re.Match[str]) -> _Kind:
         return _Kind.QUANTITY if is_amount else _Kind.DOUBTFUL if _PLURAL_AFTER.match(after) else _Kind.OTHER
     if is_year:
         return _Kind.OTHER if _MAYBE_DATE_BEFORE.end(before) or before.endswith(",") else _Kind.DOUBTFUL
-    if figure.isdigit() and (len(figure) > 6 or before.endswith(" at")) and not _PLURAL_AFTER.match(after):
+    if (
+        figure.isdigit()
+        and (len(figure) > 6 or (before.endswith(" at") and int(figure) <= 24))
+        and not _PLURAL_AFTER.match(after)
+    ):
         return _Kind.DOUBTFUL
     is_name = _NAME_BEFORE.search(lead) and not _PLURAL_AFTER.match(after)
-    is_pair = match["joint"] in ("/", "-") and figure.isdigit() and not _PLURAL_AFTER.match(after)
+    is_pair = match["joint"] in ("/", "-") and figure.isdigit()
     return _Kind.DOUBTFUL if is_name or is_pair else _Kind.QUANTITY
 
 

@@ -15,6 +15,7 @@ from tracemelon.queries.prose.vocabulary import vocabulary, words_of_name
 
 MAX_VALUES = 20_000  # of one result, outermost first, so that totals beside a long list are always read
 MAX_CHARACTERS = 200_000  # of all its strings together
+_MAX_COLUMNS = 50
 _MAX_CATEGORIES = 12
 _LARGEST_NUMBER = 1e18
 
@@ -87,8 +88,12 @@ def _from_list(items: list[Any], readable: int) -> Iterator[float]:
 
 def _cells(row: Any) -> list[tuple[str, Any]]:
     if isinstance(row, list):
-        return [(str(column), cell) for column, cell in enumerate(row[:100])]
-    return _children("", row, 100) if isinstance(row, dict) else [("", row)]
+        return [(str(column), cell) for column, cell in enumerate(row[:_MAX_COLUMNS])]
+    if not isinstance(row, dict):
+        return [("", row)]
+    cells = _children("", row, _MAX_COLUMNS)
+    inner = ((key, _children("", cell, _MAX_COLUMNS)) for key, cell in cells if isinstance(cell, dict))
+    return cells + [(f"{key}.{name}", cell) for key, fields in inner for name, cell in fields]
 
 
 def _from_object(fields: dict[str, Any]) -> Iterator[float]:
@@ -150,4 +155,5 @@ def _role(key: str) -> _Role:
 
 
 def _distinct(numbers: Iterable[float]) -> list[float]:
-    return list(dict.fromkeys([round(abs(float(number)), 9) for number in numbers if number]))
+    rounded = dict.fromkeys([round(abs(float(number)), 9) for number in numbers])  # 0.1 + 0.2 is 0.3
+    return [number for number in rounded if number]

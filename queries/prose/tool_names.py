@@ -32,12 +32,19 @@ def _actions(name: str) -> tuple[str, ...]:
 def _actions_of_step(words: list[str]) -> list[str]:
     names = vocabulary("tools")
     verbs, nouns = names["verbs"], names["nouns"]
-    verb = next((word for word in words if word in verbs or word in names["lookups"]), None)
-    if verb in names["lookups"] or (verb in nouns and words[-1] in names["facts"]):
+    deciding = [word for word in words if word in verbs or word in names["lookups"]]
+    verb = min(deciding, key=lambda word: word in names["verbs_that_are_nouns"], default=None)
+    if verb in names["lookups"] or (verb in names["verbs_that_are_nouns"] and words[-1] in names["facts"]):
+        return []
+    if words[:2] == ["transfer", "to"]:  # how frameworks name a hand-off
         return []
     actions: list[str] = verbs.get(verb, [])
     # `send_draft` sends one, while `send_email_draft` and `create_draft` make one.
-    if "draft" in words and ("send", "draft") not in pairwise(words) and verb in (None, "send", *names["light_verbs"]):
+    if (
+        "draft" in words
+        and ("send", "draft") not in pairwise(words)
+        and verb in (None, "send", "reply", *names["light_verbs"])
+    ):
         return ["draft"]
     if verb is None and words[-1] not in names["facts"]:
         return next((nouns[word] for word in words if word in names["nouns_that_are_verbs"]), [])
