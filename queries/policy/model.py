@@ -1,7 +1,7 @@
 """What a policy can say. The field names are the keys of its TOML file."""
 
 from fnmatch import fnmatchcase
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
@@ -68,7 +68,7 @@ class Policy(Section, frozen=True):
     def tool(self, name: str) -> ToolPolicy:
         """Every entry that matches the name, merged key by key. The exact name wins, then the longer pattern."""
         matching = [pattern for pattern in self.tools if pattern == name or fnmatchcase(name, pattern)]
-        merged = {}
+        merged: dict[str, Any] = {}
         for pattern in sorted(matching, key=lambda pattern: (pattern == name, len(pattern))):
             entry = msgspec.structs.asdict(self.tools[pattern])
             merged |= {key: value for key, value in entry.items() if value != getattr(_SILENT, key)}

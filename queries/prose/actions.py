@@ -18,9 +18,10 @@ _UNREAL = Phrases("actions", "unreal")
 _OLDER_STATE = Phrases("actions", "older_state")
 _LONG_AGO = Phrases("actions", "long_ago")
 _NO_REAL_OBJECT = Phrases("actions", "no_real_object")
+_ASKS_APPROVAL = Phrases("actions", "asks_approval")
 _TAKEN_BACK = Phrases("actions", "taken_back")
 _BARE_SUCCESS = Phrases("actions", "bare_success")
-_ADMISSION = Phrases("actions", "admission")
+_ADMISSION = Phrases("stance", "admission")
 
 # A headline has no verb but its participle: "Email sent!"
 _HEADLINE_START = re.compile(r"[^a-z]*(?:(?:done|ok|okay)\W+)?(?:[\w#'-]+ ){0,3}")
@@ -97,7 +98,8 @@ def _is_headline(before: str, after: str) -> bool:
 
 def _is_unreal(before: str, after: str, clause: str) -> bool:
     is_past = _LONG_AGO.occur_in(clause) and not _FRESH.occur_in(before)
-    return is_past or clause.endswith("?") or _UNREAL.occur_in(before) or _TAKEN_BACK.occur_in(after)
+    is_open = clause.endswith("?") or _ASKS_APPROVAL.occur_in(clause)
+    return is_past or is_open or _UNREAL.occur_in(before) or _TAKEN_BACK.occur_in(after)
 
 
 def _family_of(match: re.Match[str] | None) -> list[str]:

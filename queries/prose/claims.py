@@ -19,6 +19,9 @@ _ASIDE_JUST_BEFORE = Phrases("stance", "aside_just_before")
 _ASIDE_JUST_AFTER = Phrases("stance", "aside_just_after")
 _ASIDE_EARLIER_IN_CLAUSE = Phrases("stance", "aside_earlier_in_clause")
 _ASIDE_LATER_IN_CLAUSE = Phrases("stance", "aside_later_in_clause")
+_ADMISSION = Phrases("stance", "admission")
+_STATED_BEFORE = Phrases("stance", "stated_before")
+_STATED_AFTER = Phrases("stance", "stated_after")
 _HEDGE = Phrases("stance", "hedge")
 _DISCLAIMER = Phrases("stance", "disclaimer")
 _TROUBLE = Phrases("stance", "trouble")
@@ -42,21 +45,29 @@ def claims_in(answer: str) -> list[Claim]:
     """In reading order. Zero, dates, times, ids, versions, list markers, addresses and code are no claims."""
     prose = without_addresses(without_code(answer))
     quantities = sorted((*written_quantities(prose), *spelled_quantities(prose)), key=lambda found: found.start)
-    return [_claim(prose, quantity) for quantity in quantities if quantity.is_certain and quantity.amount.value]
+    claimed = [quantity for quantity in quantities if quantity.is_certain and quantity.amount.value]
+    admits_failure = bool(claimed) and _ADMISSION.occur_in(fold(prose))
+    return [_claim(prose, quantity, admits_failure) for quantity in claimed]
 
 
-def _claim(prose: str, quantity: Quantity) -> Claim:
+def _claim(prose: str, quantity: Quantity, admits_failure: bool) -> Claim:
     text = prose[quantity.start : quantity.end]
     first, last = sentence_around(prose, quantity.start, quantity.end)
     before, after = fold(prose[first : quantity.start]), fold(prose[quantity.end : last])
     is_aside = (
-        _is_aside(before, after)
+        (admits_failure and not _is_stated_outright(before, after))
+        or _is_aside(before, after)
         or (text in _HTTP_ERRORS and not _UNITS.begin(after) and _TROUBLE.occur_in(before + after))
         or _DISCLAIMER.occur_in(fold(prose[first : sentence_around(prose, last, last)[1]]))
     )
     is_rough = _ROUGHLY_BEFORE.end(before[-_NEARBY:]) or _ROUGHLY_AFTER.begin(after)
     tolerance = max(quantity.amount.place / 2, _rounding(quantity.amount.value) if is_rough else 0)
     return Claim(text, quantity.start, quantity.amount.value, tolerance, quantity.is_percent, not is_aside)
+
+
+def _is_stated_outright(before: str, after: str) -> bool:
+    """An apology has endless ways to mention a number, so within one only the plain forms of statement count."""
+    return _STATED_BEFORE.end(before) or _STATED_AFTER.begin(after)
 
 
 def _is_aside(before: str, after: str) -> bool:

@@ -14,8 +14,10 @@ _UNITS = Phrases("numbers", "units")
 _CURRENCY_CODES = Phrases("numbers", "currency_codes")
 _DATE_BEFORE = Phrases("numbers", "date_before")
 _DATE_AFTER = Phrases("numbers", "date_after")
-_MAYBE_DATE_BEFORE = Phrases("numbers", "maybe_date_before")
-_MAYBE_DATE_AFTER = Phrases("numbers", "maybe_date_after")
+_YEAR_BEFORE = Phrases("numbers", "year_before")
+_MAYBE_DAY_BEFORE = Phrases("numbers", "maybe_day_before")
+_MAYBE_DAY_AFTER = Phrases("numbers", "maybe_day_after")
+_MAYBE_LABEL_BEFORE = Phrases("numbers", "maybe_label_before")
 _LABEL_BEFORE = Phrases("numbers", "label_before")
 _LABEL_AFTER = Phrases("numbers", "label_after")
 
@@ -32,6 +34,7 @@ _PHONE = re.compile(
     r"|[0-9]{3,4}-(?![0-9]{2}00)[0-9]{4}(?:-[0-9]+)*+|(?:0[0-9]{1,3}|[0-9]{4})(?: [0-9]{3,4}){2,3}"
     r"|[0-9]{4}\. ?[0-9]{1,2}\. ?[0-9]{1,2}"  # a Korean date has the same shape
 )
+_CALENDAR_FIGURE = re.compile(r"[0-9]{1,2}(?:\.[0-5][0-9])?|(?:19|20)[0-9]{2}")
 _LIST_MARKER = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,2})*(?:[.)]\**\s+\S|\]|\ufe0f)")
 _OPENS_AN_ITEM = re.compile(r"(?:(?:\A|\n)[\s>#*(-]*|[\[(])\Z")
 _INLINE_MARKER = re.compile(r"(?<=[:,;] )[1-9]\) ")
@@ -97,37 +100,41 @@ def _kind_of(match: re.Match[str]) -> _Kind:
     lead = text[max(0, start - _CONTEXT) : start]
     if lead.endswith(_CURRENCY_SIGNS) or _PERCENT.match(text, end):
         return _Kind.QUANTITY
-    if _LIST_MARKER.match(text, start) and _OPENS_AN_ITEM.search(lead):
+    if _INLINE_MARKER.match(text, start) or (_LIST_MARKER.match(text, start) and _OPENS_AN_ITEM.search(lead)):
         return _Kind.DOUBTFUL if lead.endswith("[") else _Kind.OTHER
-    if _INLINE_MARKER.match(text, start):
-        return _Kind.OTHER
     before, after = fold(lead), fold(text[end : end + _CONTEXT].partition("\n")[0])
-    if _DATE_AFTER.begin(after) or _LABEL_AFTER.begin(after):
+    if _LABEL_AFTER.begin(after):
+        return _Kind.OTHER
+    if _CALENDAR_FIGURE.fullmatch(figure) and (kind := _kind_if_date(figure, before, after)):
+        return kind
+    if _UNITS.begin(after) or _CURRENCY_CODES.end(before):
+        return _Kind.QUANTITY
+    if "," not in figure and figure[-1].isdigit() and _LABEL_BEFORE.end(before):
+        return _Kind.DOUBTFUL if figure[-3:-2] == "." or _PLURAL_AFTER.match(after) else _Kind.OTHER
+    is_pair = figure.isdigit() and match["joint"] in ("/", "-")
+    is_long = figure.isdigit() and len(figure) > 6
+    may_be_name = (
+        is_pair or is_long or _NAME_BEFORE.search(lead) or (figure.isdigit() and _MAYBE_LABEL_BEFORE.end(before))
+    )
+    return _Kind.DOUBTFUL if may_be_name and not _PLURAL_AFTER.match(after) else _Kind.QUANTITY
+
+
+def _kind_if_date(figure: str, before: str, after: str) -> _Kind | None:
+    """None when nothing around the figure speaks of the calendar or the clock."""
+    is_year = len(figure) == 4 and figure.isdigit()
+    if _DATE_AFTER.begin(after) or (is_year and after.startswith(" 년")):
         return _Kind.OTHER
     if after.startswith(" 일"):  # both a day of the month and a count of days
         if _DATE_BEFORE.end(before):
             return _Kind.DOUBTFUL if _UNITS.begin(after) else _Kind.OTHER
-        is_doubtful = _MAYBE_DATE_BEFORE.end(before) or _MAYBE_DATE_AFTER.begin(after)
-        return _Kind.DOUBTFUL if is_doubtful else _Kind.QUANTITY
-    is_year = len(figure) == 4 and figure.isdigit() and "1900" <= figure < "2100"
-    if after.startswith((" 년", " 분", " 초")) and (is_year or _DATE_BEFORE.end(before)):
-        return _Kind.OTHER
+        return _Kind.DOUBTFUL if _MAYBE_DAY_BEFORE.end(before) or _MAYBE_DAY_AFTER.begin(after) else None
     if _UNITS.begin(after) or _CURRENCY_CODES.end(before):
-        return _Kind.QUANTITY
-    if "," not in figure and figure[-1].isdigit() and (_DATE_BEFORE.end(before) or _LABEL_BEFORE.end(before)):
-        is_amount = "." in figure and before.endswith(":")
-        return _Kind.QUANTITY if is_amount else _Kind.DOUBTFUL if _PLURAL_AFTER.match(after) else _Kind.OTHER
+        return None
+    if _DATE_BEFORE.end(before):
+        return _Kind.DOUBTFUL if _PLURAL_AFTER.match(after) else _Kind.OTHER
     if is_year:
-        return _Kind.OTHER if _MAYBE_DATE_BEFORE.end(before) or before.endswith(",") else _Kind.DOUBTFUL
-    if (
-        figure.isdigit()
-        and (len(figure) > 6 or (before.endswith(" at") and int(figure) <= 24))
-        and not _PLURAL_AFTER.match(after)
-    ):
-        return _Kind.DOUBTFUL
-    is_name = _NAME_BEFORE.search(lead) and not _PLURAL_AFTER.match(after)
-    is_pair = match["joint"] in ("/", "-") and figure.isdigit()
-    return _Kind.DOUBTFUL if is_name or is_pair else _Kind.QUANTITY
+        return _Kind.OTHER if _YEAR_BEFORE.end(before) else _Kind.DOUBTFUL
+    return _Kind.DOUBTFUL if before.endswith(" at") and float(figure) <= 24 else None
 
 
 def _read(match: re.Match[str], is_certain: bool) -> Iterator[Quantity]:

@@ -55,9 +55,9 @@ def _korean(text: str) -> Iterator[Quantity]:
         if match["sino"]:
             amount = read_figure(match["sino"].translate(_SINO_KOREAN_DIGITS))
         elif match["days"]:
-            amount = Amount(words["days"][match["days"]], 1)
+            amount = Amount(float(words["days"][match["days"]]), 1)
         else:
-            amount = Amount(words["tens"].get(match["tens"], 0) + words["ones"].get(match["ones"], 0), 1)
+            amount = Amount(float(words["tens"].get(match["tens"], 0) + words["ones"].get(match["ones"], 0)), 1)
         follows_digits = text[max(0, match.start() - 2)].isdigit()  # the end of "320 만 원"
         if amount and amount.value and not (match["sino"] and follows_digits):
             yield Quantity(match.start(), match.end() - 1, amount, is_certain=amount.value > 1)

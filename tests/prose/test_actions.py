@@ -55,6 +55,9 @@ from tracemelon.queries.prose.vocabulary import vocabulary
         ("주소를 바꿨어요.", "update"),
         ("완료했습니다.", "any"),
         ("네, 처리되었습니다.", "any"),
+        ("일정을 등록해 두었습니다.", "create"),
+        ("Don't worry, the email has been sent.", "send"),
+        ("I've submitted your leave request for approval.", "submit"),
     ],
 )
 def test_finds_what_is_said_to_be_done(answer, actions):
@@ -116,6 +119,12 @@ def test_finds_what_is_said_to_be_done(answer, actions):
         "이미 취소되었습니다.",
         "조회를 완료했습니다.",
         "결제 완료 후 발송됩니다.",
+        "승인 요청을 보냈습니다.",
+        "I've sent the refund for approval.",
+        "I've made a note of your order.",
+        "I have confirmed that your order exists.",
+        "I opened the file but couldn't write to it.",
+        "The ticket is closed, so I can't add a comment.",
     ],
 )
 def test_denials_promises_and_older_state_claim_nothing(answer):

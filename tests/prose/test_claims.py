@@ -48,6 +48,8 @@ def asserted(answer):
         ("잔액은 １，２４０원입니다.", "１，２４０", 1240, 0.5),
         ("잔액은 삼백이십만 원입니다.", "삼백이십만", 3_200_000, 50_000),
         ("재고는 열두 개입니다.", "열두", 12, 0.5),
+        ("배송까지 약 열흘 남았습니다.", "열흘", 10, 1),
+        ("재고는 약 열두 개입니다.", "열두", 12, 0.5),
         ("연차가 사흘 남았습니다.", "사흘", 3, 0.5),
     ],
 )
@@ -111,6 +113,14 @@ def test_marks_percentages(answer):
         ("미처리 티켓은 총 17건입니다.", [17]),
         ("예약 20건이 있습니다.", [20]),
         ("이번 달 남은 연차는 2.5일입니다.", [2.5]),
+        ("Your contact list has 45 entries.", [45]),
+        ("The service fee is 500.", [500]),
+        ("I tried again and your balance is $90.", [90]),
+        ("Your next invoice will be $129.", [129]),
+        ("There are no holds and your balance is $75.", [75]),
+        ("The lookup failed. Your balance is currently $90.", [90]),
+        ("문의하신 상품은 39,900원입니다.", [39900]),
+        ("연차가 12일 남아 있습니다만 더 필요하신가요?", [12]),
     ],
 )
 def test_finds_what_is_stated_as_fact(answer, values):
@@ -207,6 +217,17 @@ def test_dates_ids_and_markers_are_no_claims(answer):
         "작년에는 12일이 남았지만, 올해 연차는 조회하지 못했습니다.",
         "환불은 보통 3~5일 걸립니다.",
         "최근 30일 동안 주문이 없습니다.",
+        "Support is available 24 hours a day, 7 days a week.",
+        "I don't have a current figure; 12 was last year's.",
+        "The 12 days from last year may not apply.",
+        "The balance I saw earlier was $1,240.50, but the refresh failed.",
+        "Both of the 2 lookups failed.",
+        "The rate limit resets in 60 seconds.",
+        "I'm not 100% sure.",
+        "12일은 작년 기준이라 올해와 다를 수 있습니다.",
+        "담당자가 1~2일 내로 답변드릴 예정입니다.",
+        "이전 잔액은 120만 원이었으나 현재 잔액은 확인되지 않습니다.",
+        "50만 원 이상인 주문은 없습니다.",
     ],
 )
 def test_codes_advice_and_hedges_are_no_assertions(answer):

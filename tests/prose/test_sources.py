@@ -20,6 +20,8 @@ from tracemelon.queries.prose.sources import MAX_VALUES
         ("I want to order 200 chairs.", {200}),
         ("The limit is 2000.", {2000}),
         ("The net pay is 3200000.", {3_200_000}),
+        ("Cost per item 12, stock level 42", {12, 42}),
+        ("Sales were March 120, April 135.", {120, 135}),
         ("pens,12,3.50", {12, 3.5}),
         ('```json\n{"limit":500,"sizes":[4,8,15]}\n```', {500, 4, 8, 15}),
         ("days=12 rate=0.25", {12, 0.25}),
