@@ -6,6 +6,7 @@ GIB = 2**30
 MAX_NESTING = 100  # lists and objects inside one attribute value
 MAX_RECORD_BYTES = 256 * MIB  # one span, Collector frame or anything else that cannot be cut into pieces
 MAX_ARCHIVE_DEPTH = 4  # compressed files inside compressed files
+MAX_FAILURES = 20_000  # how far bad records may outnumber good ones before the rest of a part is given up
 MAX_PROBLEMS = 20  # problems named one by one in each part of a file
 
 # Traces shrink 5 to 100 times. Past the first allowance, a file that grows more than this is a decompression bomb.

@@ -27,11 +27,7 @@ def python_values(array: Any) -> list[Any]:
         unit = _UNITS[kind.unit]
         return [None if count is None else Nanoseconds(count * unit) for count in array.view(pa.int64()).to_pylist()]
     if types.is_struct(kind):
-        names = [field.name for field in kind]
-        columns = zip(*map(python_values, array.flatten()), strict=True)
-        # A struct has every field that any row had, so a null field is one that this row lacks.
-        rows = [{name: item for name, item in zip(names, row, strict=True) if item is not None} for row in columns]
-        return _with_nulls(array, rows)
+        return _with_nulls(array, _structs(array))
     if types.is_map(kind):
         return _with_nulls(array, _maps(array))
     if types.is_list(kind) or types.is_large_list(kind):
@@ -49,6 +45,17 @@ def _entries(array: Any) -> tuple[Any, list[tuple[int, int]]]:
     offsets = array.offsets.to_pylist()
     first = offsets[0]
     return array.values[first : offsets[-1]], list(pairwise(offset - first for offset in offsets))
+
+
+def _structs(array: Any) -> list[dict[str, Any]]:
+    """A struct has every field that any row had, so a null field is one that this row lacks."""
+    rows: list[dict[str, Any]] = [{} for _ in range(len(array))]
+    for field, column in zip(array.type, array.flatten(), strict=True):
+        name = field.name
+        for row, item in zip(rows, python_values(column), strict=True):
+            if item is not None:
+                row[name] = item
+    return rows
 
 
 def _maps(array: Any) -> list[dict[str, Any]]:

@@ -12,17 +12,17 @@ from tracemelon.ingest.readers.scalars import check_depth, finite, read_integer,
 from tracemelon.queries.span import Attributes
 
 _AS_THEY_ARE = frozenset({str, int, bool, type(None)})
-_REPEATED_OBJECT = "[Circular]"  # what Gemini CLI writes for an object that the record already holds
+_NOTHING = ("[]", "{}", "[Circular]")  # the last is Gemini CLI's, for an object that the record already holds
 _KEPT_WHOLE = ("metadata", "tool.parameters", "prompt_template.variables")  # one JSON value each in OpenInference
 
 
 def structured(value: Any) -> Any:
     """A list or object, which tables often hold as JSON text. None if there is nothing."""
-    if not value or value == _REPEATED_OBJECT:
+    if not value or value in _NOTHING:
         return None
-    if isinstance(value, str | bytes):
-        return parse(value.encode() if isinstance(value, str) else value)
-    return value
+    if type(value) is str:
+        return parse(value.encode())
+    return parse(value) if type(value) is bytes else value
 
 
 def read_object(value: Any) -> Row:
@@ -42,6 +42,8 @@ def read_list(value: Any) -> list[Any]:
 def read_attributes(value: Any, depth: int = 0) -> Attributes:
     found = structured(value)
     if isinstance(found, dict):
+        if _AS_THEY_ARE.issuperset(map(type, found.values())):
+            return found
         return {key: item if type(item) in _AS_THEY_ARE else plain(item, depth) for key, item in found.items()}
     return dict([_pair(item, depth) for item in read_list(found)])
 

@@ -12,11 +12,8 @@ from tracemelon.ingest.readers.json_text import TOO_DEEP
 from tracemelon.ingest.readers.layout import Layout, layout_of
 from tracemelon.ingest.readers.names import ENVELOPE, HOLDERS, Row
 from tracemelon.ingest.readers.origin import Origin, read_resource, read_scope
-from tracemelon.ingest.readers.problem import Metrics, Unreadable, listed, quoted, unknown_shape
+from tracemelon.ingest.readers.problem import Metrics, Outcome, Unreadable, listed, quoted, unknown_shape
 from tracemelon.ingest.readers.rows import read_log, read_span
-from tracemelon.queries.span import Span
-
-Outcome = Span | Unreadable
 
 
 class _Place(Origin, frozen=True):

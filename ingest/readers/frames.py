@@ -4,11 +4,10 @@ import io
 from collections.abc import Iterator
 
 from tracemelon.ingest.limits import MAX_RECORD_BYTES, MIB
-from tracemelon.ingest.readers.documents import Outcome
 from tracemelon.ingest.readers.json_records import read_record
 from tracemelon.ingest.readers.json_text import Buffer
 from tracemelon.ingest.readers.part import Cut
-from tracemelon.ingest.readers.problem import Unreadable
+from tracemelon.ingest.readers.problem import Outcome, Unreadable, while_hopeful
 from tracemelon.ingest.readers.unpacking import ZSTD_MAGIC, Allowance, chunks, open_zstd
 
 _HEADER = 4
@@ -67,4 +66,4 @@ def _read_frame(payload: bytes, allowance: Allowance) -> list[Outcome]:
         return read_record(payload)
     from tracemelon.ingest.readers.otlp_protobuf import read_protobuf
 
-    return list(read_protobuf(payload))
+    return list(while_hopeful(read_protobuf(payload)))

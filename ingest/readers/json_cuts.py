@@ -37,8 +37,8 @@ def complete_json(text: Buffer, start: int, end: int) -> int:
         return value_end(text, last, end)
     except CutOff:
         return last
-    except Unreadable:
-        return max(last, text.rfind(b"\n", last, end) + 1)
+    except Unreadable as error:  # broken for good only once its line has ended
+        return max(last, text.rfind(b"\n", error.offset or last, end) + 1)
 
 
 def settled_json(text: Buffer, start: int, end: int) -> int:
@@ -118,7 +118,7 @@ class Cutter:
     def _odd_element(self, start: int, depth: int, is_large: bool) -> Cuts:
         """An element that is large or broken. Where each has lines of its own, a broken one costs only itself."""
         if is_large:
-            return (yield from self.value(start, depth))
+            return (yield from _wrapping(self.value(start, depth), b"[", b"]"))
         try:
             return self._whole(start)
         except Unreadable as error:
@@ -132,25 +132,30 @@ class Cutter:
     def _object(self, start: int, depth: int) -> Cuts:
         """Nothing is yielded before the object ends, since what describes its spans may come after them."""
         context: list[bytes] = []
-        inner: list[tuple[bytes, Cut | Unreadable]] = []
+        cuts: list[Cut | Unreadable] = []
+        stop, damage = _drain(self._members(start, depth, context), cuts)
+        is_span = any(member.startswith((b'"span_id"', b'"spanId"')) for member in context)
+        if cuts and not is_span:
+            head = b"{" + b"".join(context)
+            yield from (_wrapped(cut, head, b"}") for cut in cuts)
+        elif not damage:
+            yield Cut(start, stop)
+        if damage:
+            raise damage
+        return stop
+
+    def _members(self, start: int, depth: int, context: list[bytes]) -> Cuts:
+        """Cuts the members that hold spans, and adds the others to `context`."""
         position = skip(_SEPARATOR, self.text, start + 1)
-        try:
-            while key := _KEY.match(self.text, position):
-                if self._holds_spans(key):
-                    stop = _collect(self.value(key.end(), depth), key[0], inner)
-                else:
-                    stop = self._whole(key.end())
-                    context.append(self.text[position:stop] + b",")
-                position = skip(_SEPARATOR, self.text, stop)
-            if self.text[position : position + 1] != b"}":
-                raise Unreadable("the JSON is cut off or not valid", min(position, self.end - 1))
-        except Unreadable:
-            yield from _wrapped(inner, context)
-            raise
-        if inner and not any(member.startswith((b'"span_id"', b'"spanId"')) for member in context):
-            yield from _wrapped(inner, context)
-        else:
-            yield Cut(start, position + 1)
+        while key := _KEY.match(self.text, position):
+            if self._holds_spans(key):
+                stop = yield from _wrapping(self.value(key.end(), depth), key[0], b"")
+            else:
+                stop = self._whole(key.end())
+                context.append(self.text[position:stop] + b",")
+            position = skip(_SEPARATOR, self.text, stop)
+        if self.text[position : position + 1] != b"}":
+            raise Unreadable("the JSON is cut off or not valid", min(position, self.end - 1))
         return position + 1
 
     def _holds_spans(self, key: re.Match[bytes]) -> bool:
@@ -158,15 +163,25 @@ class Cutter:
         return opens and bool(HOLDERS.columns((key[1].decode(errors="replace"),)))
 
 
-def _collect(cuts: Cuts, key: bytes, into: list[tuple[bytes, Cut | Unreadable]]) -> int:
+def _wrapping(cuts: Cuts, head: bytes, tail: bytes) -> Cuts:
     while True:
         try:
-            into.append((key, next(cuts)))
+            cut = next(cuts)
         except StopIteration as finished:
             return int(finished.value)
+        yield _wrapped(cut, head, tail)
 
 
-def _wrapped(inner: list[tuple[bytes, Cut | Unreadable]], context: list[bytes]) -> Iterator[Cut | Unreadable]:
-    opening = b"{" + b"".join(context)
-    for key, cut in inner:
-        yield Cut(cut.start, cut.end, opening + key + cut.head, cut.tail + b"}") if isinstance(cut, Cut) else cut
+def _wrapped(cut: Cut | Unreadable, head: bytes, tail: bytes) -> Cut | Unreadable:
+    return Cut(cut.start, cut.end, head + cut.head, cut.tail + tail) if isinstance(cut, Cut) else cut
+
+
+def _drain(cuts: Cuts, into: list[Cut | Unreadable]) -> tuple[int, Unreadable | None]:
+    """Runs `cuts` out. Gives where the value ended, or what stopped it."""
+    try:
+        while True:
+            into.append(next(cuts))
+    except StopIteration as finished:
+        return finished.value, None
+    except Unreadable as error:
+        return 0, error

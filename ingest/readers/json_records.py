@@ -9,11 +9,19 @@ import msgspec
 
 from tracemelon.ingest.limits import MAX_NESTING, MAX_PROBLEMS
 from tracemelon.ingest.readers import otlp_typed
-from tracemelon.ingest.readers.documents import Outcome, read_document
+from tracemelon.ingest.readers.documents import read_document
 from tracemelon.ingest.readers.json_cuts import Cutter
 from tracemelon.ingest.readers.json_text import TOO_DEEP, decode, next_record, parse, skip, value_end
 from tracemelon.ingest.readers.part import Cut
-from tracemelon.ingest.readers.problem import Metrics, UnknownShape, Unreadable, quoted, unknown_shape
+from tracemelon.ingest.readers.problem import (
+    Metrics,
+    Outcome,
+    UnknownShape,
+    Unreadable,
+    quoted,
+    unknown_shape,
+    while_hopeful,
+)
 from tracemelon.queries.span import Span
 
 # Brackets and commas between records mean nothing, which makes an array read like lines.
@@ -31,7 +39,7 @@ def read_record(record: bytes) -> list[Outcome]:
     if _REQUEST.match(record):
         with suppress(msgspec.DecodeError, Unreadable, RecursionError):
             return [*otlp_typed.read_typed(decode(record, otlp_typed.DECODER))]
-    return list(read_document(parse(record)))
+    return list(while_hopeful(read_document(parse(record))))
 
 
 class JsonRecords:

@@ -60,8 +60,9 @@ def value_end(text: Buffer, start: int, limit: int) -> int:
     """Where the value at `start` ends, with the white space after it. Raises CutOff if that is not before `limit`."""
     try:
         return start + _length(memoryview(text)[start:limit], start)
-    except Unreadable:
-        pass
+    except Unreadable as error:
+        if isinstance(error, CutOff) and limit < len(text):
+            raise CutOff("the JSON is cut off", limit - 1) from None
     # Perhaps it only needs mending. These stand-ins keep every length; growing windows keep the copying linear.
     stop, window = start, 4096
     while True:

@@ -14,14 +14,14 @@ from opentelemetry.proto.trace.v1 import trace_pb2
 
 from tracemelon.ingest.readers.ids import SPAN_DIGITS, TRACE_DIGITS, read_id, read_span_ids
 from tracemelon.ingest.readers.logs import log_attributes, log_span
-from tracemelon.ingest.readers.problem import Metrics, Unreadable
+from tracemelon.ingest.readers.problem import Metrics, Outcome, Unreadable
 from tracemelon.ingest.readers.scalars import finite, read_kind, read_status
 from tracemelon.ingest.readers.times import checked_time
 from tracemelon.ingest.readers.wire import Signal, damaged, signal_of
 from tracemelon.queries.span import Attributes, Event, Link, Scope, Span
 
 
-def read_protobuf(data: bytes, signal: Signal | None = None) -> Iterator[Span | Unreadable]:
+def read_protobuf(data: bytes, signal: Signal | None = None) -> Iterator[Outcome]:
     """One outcome for each record of a request. Raises Unreadable if the request cannot be decoded."""
     match signal or signal_of(data):
         case "traces":
@@ -43,7 +43,7 @@ def _each(
     records: Any,
     resource: Attributes,
     given: common_pb2.InstrumentationScope,
-) -> Iterator[Span | Unreadable]:
+) -> Iterator[Outcome]:
     scope = Scope(given.name or None, given.version or None, _attributes(given.attributes))
     for record in records:
         try:

@@ -1,24 +1,25 @@
 """Parquet files: checks the layout, cuts by row groups, and hands the rows to the reader that JSON rows use."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tracemelon.ingest.readers import part as parts
 from tracemelon.ingest.readers.arrow_values import python_values
-from tracemelon.ingest.readers.documents import Outcome, read_document
+from tracemelon.ingest.readers.documents import read_document
 from tracemelon.ingest.readers.layout import layout_of
-from tracemelon.ingest.readers.names import HOLDERS, fold
+from tracemelon.ingest.readers.names import HOLDERS, Row, fold
+from tracemelon.ingest.readers.otlp_typed import Request, read_typed
 from tracemelon.ingest.readers.part import Part
-from tracemelon.ingest.readers.problem import ACCEPTED, Unreadable, listed
+from tracemelon.ingest.readers.problem import ACCEPTED, Outcome, Unreadable, listed
 from tracemelon.ingest.readers.unpacking import Allowance
 
-_BATCH_ROWS = 512
-_LEAST_ROW_BYTES = 1024  # Parquet's own sizes count a repeated value once, so they can be far too small
+_BATCHES_PER_PART = 16
 _METRIC_COLUMNS = {"metricname", "resourcemetrics"}
 
 
@@ -53,7 +54,7 @@ def split_parquet(path: Path, source: str, new_file: Callable[[], Path], allowan
                 before += rows
                 continue
             # A row group can only be read from its start, so a large one is decoded here, once, and handed on.
-            for batches in _slices(file, list(range(start, end)), allowance):
+            for batches in _slices(file, range(start, end), allowance):
                 spilled, count = new_file(), sum(map(len, batches))
                 with pa.ipc.new_stream(str(spilled), batches[0].schema) as writer:
                     for batch in batches:
@@ -83,15 +84,28 @@ def _runs(metadata: Any, allowance: Allowance) -> Iterator[tuple[int, int, int, 
         if group.total_byte_size > allowance.left:
             allowance.spend(group.total_byte_size)
         rows += group.num_rows
-        weight += max(group.total_byte_size, group.num_rows * _LEAST_ROW_BYTES)
+        weight += _weight(group)
         if weight >= parts.PART_BYTES or index + 1 == metadata.num_row_groups:
             yield start, index + 1, rows, weight
             start, rows, weight = index + 1, 0, 0
 
 
-def _slices(file: Any, groups: list[int], allowance: Allowance) -> Iterator[list[Any]]:
+def _weight(group: Any) -> int:
+    """About how many bytes a row group decodes to. Its own figure counts a repeated value once."""
+    most_values = max(group.column(index).num_values for index in range(group.num_columns))
+    return int(max(group.total_byte_size, group.num_rows * 1024, most_values * 128))
+
+
+def _batches(file: Any, groups: range) -> Any:
+    """A row can be one span or a whole request, so the rows in a batch go by their weight."""
+    described = [file.metadata.row_group(index) for index in groups]
+    rows_per_part = parts.PART_BYTES * sum(group.num_rows for group in described) // (sum(map(_weight, described)) + 1)
+    return file.iter_batches(max(rows_per_part // _BATCHES_PER_PART, 1), groups, use_threads=False)
+
+
+def _slices(file: Any, groups: range, allowance: Allowance) -> Iterator[list[Any]]:
     batches, weight = [], 0
-    for batch in file.iter_batches(_BATCH_ROWS, groups, use_threads=False):
+    for batch in _batches(file, groups):
         allowance.spend(batch.nbytes)
         batches.append(batch)
         weight += batch.nbytes
@@ -107,8 +121,15 @@ def read_parquet(part: Part) -> Iterator[Outcome]:
     for names, columns in _columns(part):
         for values in zip(*columns, strict=True):
             number += 1
-            for outcome in read_document(dict(zip(names, values, strict=True))):
+            row = dict(zip(names, values, strict=True))
+            for outcome in _read_request(row) if "resourceSpans" in row else read_document(row):
                 yield outcome.within(f"row {number}") if isinstance(outcome, Unreadable) else outcome
+
+
+def _read_request(row: Row) -> Iterable[Outcome]:
+    with suppress(msgspec.ValidationError, Unreadable, RecursionError):
+        return read_typed(msgspec.convert(row, Request, strict=False))
+    return read_document(row)
 
 
 def _columns(part: Part) -> Iterator[tuple[list[str], list[list[Any]]]]:
@@ -116,6 +137,6 @@ def _columns(part: Part) -> Iterator[tuple[list[str], list[list[Any]]]]:
         if part.format == "arrow":
             batches = pa.ipc.open_stream(handle)
         else:
-            batches = pq.ParquetFile(handle).iter_batches(_BATCH_ROWS, range(part.start, part.end), use_threads=False)
+            batches = _batches(pq.ParquetFile(handle), range(part.start, part.end))
         for batch in batches:
             yield batch.schema.names, [python_values(column) for column in batch.columns]

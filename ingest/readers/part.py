@@ -27,7 +27,7 @@ class Part(msgspec.Struct, frozen=True):
     def content(self) -> bytes:
         with Path(self.path).open("rb") as file:
             file.seek(self.start)
-            return b"".join((self.head, file.read(self.end - self.start), self.tail))
+            return self.head + file.read(self.end - self.start) + self.tail
 
 
 class Cut(msgspec.Struct, frozen=True):

@@ -1,10 +1,13 @@
 """What the readers say about input that they cannot use."""
 
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
 import msgspec
+
+from tracemelon.ingest.limits import MAX_FAILURES
+from tracemelon.queries.span import Span
 
 ACCEPTED = (
     "accepted are OTLP traces and logs (JSON or protobuf), Parquet or JSON rows of spans, console exporter output "
@@ -39,12 +42,31 @@ class Unreadable(Exception):
         return type(self)(f"{place}: {self}")
 
 
+Outcome = Span | Unreadable  # what a reader makes of one record
+
+
 class UnknownShape(Unreadable):
     """Something that is not telemetry in any accepted form."""
 
 
 class Metrics(Unreadable):
     """Metrics share files with traces, and are passed over without a word."""
+
+
+class GaveUp(Unreadable):
+    """The rest of a part was not read, which is said however many problems came before."""
+
+
+def while_hopeful(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    """Stops where the input is nearly all bad, since each failure costs time and memory."""
+    balance = 0
+    for outcome in outcomes:
+        yield outcome
+        balance += -1 if isinstance(outcome, (Span, Metrics)) else 1
+        if balance > MAX_FAILURES and isinstance(outcome, Unreadable):
+            cause = f"gave up on this part of the input after more than {MAX_FAILURES:,} unusable records"
+            yield GaveUp(cause, outcome.offset)
+            return
 
 
 def unknown_shape(found: str) -> UnknownShape:

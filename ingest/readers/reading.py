@@ -4,12 +4,20 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from tracemelon.ingest.limits import MAX_PROBLEMS
-from tracemelon.ingest.readers.documents import Outcome
 from tracemelon.ingest.readers.frames import read_frames
 from tracemelon.ingest.readers.json_records import JsonRecords, read_record
 from tracemelon.ingest.readers.lines import line_at
 from tracemelon.ingest.readers.part import Part
-from tracemelon.ingest.readers.problem import ACCEPTED, Metrics, Problem, UnknownShape, Unreadable
+from tracemelon.ingest.readers.problem import (
+    ACCEPTED,
+    GaveUp,
+    Metrics,
+    Outcome,
+    Problem,
+    UnknownShape,
+    Unreadable,
+    while_hopeful,
+)
 from tracemelon.ingest.readers.wire import Signal
 from tracemelon.queries.errors import UserError
 from tracemelon.queries.span import Span
@@ -21,15 +29,17 @@ def read(part: Part) -> Iterator[list[Span] | Problem]:
     """Batches of spans, and a bounded number of problems for what was left out."""
     batch: list[Span] = []
     failures, is_empty = 0, True
-    for outcome in _outcomes(part):
+    for outcome in while_hopeful(_outcomes(part)):
         is_empty = False
         if isinstance(outcome, Span):
             batch.append(outcome)
             if len(batch) == BATCH_SPANS:
                 yield batch
                 batch = []
-        elif not isinstance(outcome, Metrics) and (failures := failures + 1) <= MAX_PROBLEMS:
-            yield Problem(part.source, _line(part, outcome.offset), str(outcome))
+        elif not isinstance(outcome, Metrics):
+            failures += 1
+            if failures <= MAX_PROBLEMS or isinstance(outcome, GaveUp):
+                yield Problem(part.source, _line(part, outcome.offset), str(outcome))
     if batch:
         yield batch
     if failures > MAX_PROBLEMS:
@@ -41,9 +51,11 @@ def read(part: Part) -> Iterator[list[Span] | Problem]:
 def read_request(body: bytes, signal: Signal, protobuf: bool) -> tuple[list[Span], list[Problem]]:
     """The records of an OTLP/HTTP request, and a problem for each one rejected. Raises UserError if undecodable."""
     try:
-        outcomes = list(_protobuf(body, signal)) if protobuf else read_record(body.strip() or b"{}")
+        outcomes = list(while_hopeful(_protobuf(body, signal))) if protobuf else read_record(body.strip() or b"{}")
     except Unreadable as error:
         raise UserError(f"The request cannot be read: {error}.") from None
+    if outcomes and isinstance(outcomes[-1], GaveUp):
+        raise UserError("The request holds almost nothing but unusable records.")
     if outcomes and all(isinstance(outcome, UnknownShape) for outcome in outcomes):
         raise UserError(f"The request is not OTLP {signal}: {str(outcomes[0]).removesuffix(f'; {ACCEPTED}')}.")
     rejected = (outcome for outcome in outcomes if isinstance(outcome, Unreadable) and type(outcome) is not Metrics)

@@ -123,7 +123,7 @@ def _span_attributes(row: Row, layout: Layout, value: Any, kind: str) -> Attribu
         nested = {"openinference.span.kind": kind} | attributes
         attributes = dict(pair for key, item in nested.items() for pair in flattened(key, item))
     if layout.attribute_columns:
-        attributes |= _spread(row, layout.attribute_columns)
+        attributes = attributes | _spread(row, layout.attribute_columns)
     return attributes
 
 
@@ -136,7 +136,8 @@ def _spread(row: Row, columns: dict[str, str]) -> Attributes:
 
 
 def _events(fields: Row) -> list[Event]:
-    if names := read_list(fields.get("event_names")):
+    if fields.get("event_names"):
+        names = read_list(fields["event_names"])
         times: list[Any] = []
         with suppress(Unreadable):  # an event is worth keeping without its time
             times = read_list(fields.get("event_times"))

@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from tracemelon.ingest.limits import MAX_NESTING
@@ -9,25 +10,27 @@ from tracemelon.ingest.readers.problem import Unreadable, quoted
 from tracemelon.queries.span import KIND_NAMES, STATUS_NAMES
 
 
-def _spellings(names: tuple[str, ...]) -> dict[Any, int]:
-    return {spelling: code for code, name in enumerate(names) for spelling in (code, str(code), name)}
+def _spellings(names: tuple[str, ...]) -> dict[str, int]:
+    return {spelling: code for code, name in enumerate(names) for spelling in (str(code), name)}
 
 
-_KINDS = _spellings(KIND_NAMES) | {None: 0}
-_STATUSES = _spellings(STATUS_NAMES) | {None: 0, "": 0, "success": 1, "failed": 2, "failure": 2}
+_KINDS = _spellings(KIND_NAMES)
+_STATUSES = _spellings(STATUS_NAMES) | {"none": 0, "unspecified": 0, "": 0, "success": 1, "failed": 2, "failure": 2}
 
 
 def _last_word(value: object) -> str:
     """`SPAN_KIND_SERVER`, `SpanKind.SERVER` and `Server` are all `server`."""
-    return str(value).lower().replace(".", "_").rpartition("_")[2]
+    return str(value).lower().removesuffix(".0").replace(".", "_").rpartition("_")[2]
 
 
-def read_kind(value: int | str | None) -> int:
-    return _KINDS[value] if value in _KINDS else _KINDS.get(_last_word(value), 0)
+@lru_cache(maxsize=64)
+def read_kind(value: int | str) -> int:
+    return _KINDS.get(_last_word(value), 0)
 
 
-def read_status(value: int | str | None) -> int:
-    code = _STATUSES[value] if value in _STATUSES else _STATUSES.get(_last_word(value))
+@lru_cache(maxsize=64)
+def read_status(value: int | str) -> int:
+    code = _STATUSES.get(_last_word(value))
     if code is None:  # guessing "unset" could show a failure as green
         raise Unreadable(f"the status {quoted(value)} is not unset, ok or error")
     return code
@@ -36,9 +39,11 @@ def read_status(value: int | str | None) -> int:
 def read_text(value: Any) -> str:
     if type(value) is str:
         return value
-    if isinstance(value, dict | list):
+    if value is None:
+        return ""
+    if isinstance(value, (dict, list)):
         raise Unreadable(f"found {quoted(value)} where text belongs")
-    return "" if value is None else value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
 def read_integer(value: Any) -> int:

@@ -77,7 +77,7 @@ class _Splitter:
             yield from split_parquet(path, source, self._new_file, self.allowance)
         elif kind == "binary":
             yield Problem(source, None, str(unknown_shape(f"binary data that starts with {quoted(_head(path)[:8])}")))
-        elif depth > MAX_ARCHIVE_DEPTH:
+        elif depth >= MAX_ARCHIVE_DEPTH and kind != "litter":
             yield Problem(source, None, f"it is packed more than {MAX_ARCHIVE_DEPTH} times over")
         elif kind in STREAMS:
             with path.open("rb") as file:
@@ -180,7 +180,7 @@ def _settled(pieces: Pieces, size: int) -> Pieces:
         yield from problems
         raise
     if held:
-        yield replace(held, size=size, is_whole_file=count == 1)
+        yield replace(held, size=size, is_whole_file=held.is_whole_file or count == 1)
     yield from problems
 
 

@@ -1,7 +1,7 @@
 """Moments and durations, in nanoseconds, however they were written."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
 
@@ -12,6 +12,7 @@ NANOSECOND, MICROSECOND, MILLISECOND, SECOND = 1, 10**3, 10**6, 10**9
 MAX_TIME_NS = 2**63 - 1
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
+_EPOCH_WITHOUT_ZONE = _EPOCH.replace(tzinfo=None)
 _NUMBER = re.compile(r"-?\d{1,30}(\.\d{1,30})?", re.ASCII)
 _FRACTION = re.compile(r"[.,](\d+)", re.ASCII)
 _ISO_DURATION = re.compile(r"PT(?:(\d{1,9})H)?(?:(\d{1,9})M)?(?:(\d{1,9}(?:\.\d{1,9})?)S)?", re.ASCII)
@@ -25,7 +26,7 @@ def read_time(value: Any, unit: int | None = None) -> int | None:
     """Nanoseconds since the epoch; None for an absent or zero time. A number with no unit is judged by its size."""
     if type(value) is Nanoseconds:
         time = int(value)
-    elif not value:
+    elif not value or value in ("NaN", "NaT"):  # a dataframe's gap
         return None
     elif (number := _number(value)) is not None:
         time = int(number * (unit or _likely_unit(number)))
@@ -55,7 +56,7 @@ def read_duration(value: Any, unit: int) -> int:
 
 def unit_of(time: Any) -> int:
     """The unit in which a moment was written, which a duration beside it shares."""
-    number = _number(time)
+    number = None if type(time) is Nanoseconds else _number(time)
     return NANOSECOND if number is None else _likely_unit(number)
 
 
@@ -82,9 +83,9 @@ def _from_iso(text: str) -> int:
         moment = datetime.fromisoformat(text.removesuffix(" UTC"))
     except ValueError:
         raise Unreadable(f"{quoted(text)} is not a time") from None
-    seconds = (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // timedelta(seconds=1)
+    elapsed = moment - (_EPOCH if moment.tzinfo else _EPOCH_WITHOUT_ZONE)
     fraction = _FRACTION.search(text)  # read apart, since datetime drops nanoseconds
-    return seconds * SECOND + (int(fraction[1][:9].ljust(9, "0")) if fraction else 0)
+    return (elapsed.days * 86_400 + elapsed.seconds) * SECOND + (int(fraction[1][:9].ljust(9, "0")) if fraction else 0)
 
 
 def _from_pair(value: Any) -> int:

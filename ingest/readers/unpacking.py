@@ -31,7 +31,7 @@ _DAMAGE = (
     isal_zlib.error,
     lzma.LZMAError,
 )
-_CHUNK_BYTES = MIB // 4  # also the most that is lost in front of a cut
+_CHUNK_BYTES = 32 * 1024  # also the most that is lost in front of a cut
 
 
 class TooLarge(Unreadable):
