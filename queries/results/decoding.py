@@ -3,7 +3,6 @@
 import ast
 import json
 import re
-import reprlib
 import warnings
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +13,7 @@ if TYPE_CHECKING:
 
 # Parsing a repr or XML costs a hundred times what JSON does, and failures are short.
 _SLOW_PARSE_LIMIT = 64_000
+_UNWRITABLE = "(a value too deep or too large to write as JSON)"
 _CONSTANTS = {"null": None, "None": None, "true": True, "True": True, "false": False, "False": False}
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d{0,8}[1-9]|\.0)?", re.ASCII)
 _CONSTRUCTOR = re.compile(r"[A-Z]\w{0,60}\(\w+=")
@@ -57,7 +57,7 @@ def with_text(value: Any) -> tuple[Any, str]:
         value = json.loads(whole_characters(json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)))
         return value, _encode_json(value).decode()
     except (ValueError, RecursionError):
-        return with_text(reprlib.repr(value))
+        return _UNWRITABLE, _UNWRITABLE
 
 
 def as_text(value: Any) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from tracemelon.queries.results.fields import MAX_DEPTH, MAX_KEYS, members, roles_in
 
-_PAYLOAD_ROLES = ("rows", "holder", "other", "identity", "history", "caption", "done_parts")
+_PAYLOAD_ROLES = ("rows", "holder", "other", "identity", "history", "caption", "done_parts", "answer")
 _MAX_ECHOED_ARGUMENTS = 2
 
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from tracemelon.queries.results.fields import count_own_fields, members, message_in, roles_in
-from tracemelon.queries.results.sentences import read_message, says_success
+from tracemelon.queries.results.sentences import read_message, says_failure, says_success
 from tracemelon.queries.results.vocabulary import status_of
 
 _SUCCESS_CODE = re.compile(r"([A-Za-z]+[-_]?)?0+|[23]\d\d|[12]0{3,}")
@@ -15,12 +15,17 @@ def failing_flag(body: dict[str, Any]) -> str | None:
     for key, value in members(body, "ok_flag"):
         if value is False or value in ("false", "False", "N") or (value == 0 and message_in(body)):
             return key
+    for key, value in members(body, "done_parts"):
+        if value is False and "message" in roles_in(body) and "identity" not in roles_in(body):
+            return key
     return next((key for key, value in members(body, "error_flag") if value is True), None)
 
 
 def filled_error(body: dict[str, Any]) -> str | None:
     roles = roles_in(body)
     for key, value in members(body, "error"):
+        if isinstance(value, list) and "count" in roles and "done_parts" not in roles and "rows" not in roles:
+            continue  # a page of errors that the caller asked for
         # A number alone is a count of errors or a measurement.
         if _reports_error(value) or (type(value) is int and value and "message" in roles):
             return key
@@ -36,7 +41,7 @@ def failing_status(body: dict[str, Any], is_nested: bool) -> str | None:
     # A failed call gives a reason, or nothing at all. A failed payment on file gives its amount.
     failed_counts = not is_nested and (has_message or not count_own_fields(roles))
     for key, value in members(body, "status"):
-        if is_http_failure(value) and (has_message or not is_thing):
+        if is_http_failure(value) and (has_message or (not is_thing and count_own_fields(roles) <= 2)):
             return key
     for key in (*roles.get("status", ()), "result") if not is_thing else ():
         value = body.get(key)
@@ -59,10 +64,11 @@ def failing_code(body: dict[str, Any]) -> str | None:
         if _means_success(code) or not ("message" in roles or (stands_alone and key.lower() != "code")):
             continue
         message = message_in(body)
-        if _state_of(message) == "empty" or says_success(message):
+        said = read_message(message)
+        if (said and said.state == "empty") or says_success(message):
             continue
         is_number = code.lstrip("-").isdigit() and code != "1"
-        if is_http_failure(code) or (is_number and stands_alone) or _state_of(code) == "error":
+        if is_http_failure(code) or (is_number and stands_alone) or says_failure(code):
             return key
     return None
 
@@ -88,8 +94,3 @@ def _is_logged_error(error: Any) -> bool:
 
 def _means_success(code: str) -> bool:
     return status_of(code) == "ok" or _SUCCESS_CODE.fullmatch(code[:80]) is not None
-
-
-def _state_of(message: str) -> str | None:
-    sign = read_message(message)
-    return sign.state if sign else None

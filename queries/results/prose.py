@@ -45,7 +45,7 @@ def read_prose(text: str, is_document: bool = False) -> Sign | None:
         return None
     if is_document:
         sign = sentences.read_first_line(first)
-        return sign if sign and len(head) == 1 and ":" in first[:12] else None
+        return sign if len(head) == 1 and ":" in first[:12] else None
     if len(head) > 2 and all(FIELD.match(line.strip()) for line in head[:10]):
         return sentences.read_first_line(first) or _unmistakable(head)
     if _is_message(head, text):
@@ -87,7 +87,7 @@ def _exit_line(head: list[str], tail: list[str]) -> re.Match[str] | None:
 def _logs_an_error(lines: list[str]) -> bool:
     """A stack trace under a log's error line belongs to the log."""
     logged = [line for line in lines if line_starts("log_lines").match(line)]
-    return bool(logged) and re.search(r"(?i)error|exception|critical|fatal|fail", logged[-1][:200]) is not None
+    return bool(logged) and re.search(r"ERROR|CRITICAL|FATAL|Exception|\berror\b", logged[-1][:200]) is not None
 
 
 def _crash(head: list[str], tail: list[str]) -> Sign | None:
@@ -98,7 +98,7 @@ def _crash(head: list[str], tail: list[str]) -> Sign | None:
         if after and _EXCEPTION_LINE.match(after[0]) and (len(after) <= _EDGE_LINES or _PYTHON_FRAME.match(head[0])):
             return Sign("error", after[0])
     if _PYTHON_FRAME.match(head[0]):
-        return Sign("error", head[0].strip())
+        return _diagnostic(tail[::-1]) or Sign("error", head[0].strip())
     if any(map(_STACK_FRAME.match, tail[-8:])) or any(map(line_starts("last_words").match, tail[-1:])):
         return _diagnostic([*head, *tail])
     return None

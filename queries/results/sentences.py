@@ -3,11 +3,13 @@
 import re
 from functools import cache
 
+from tracemelon.queries.results.causes import cause_of
 from tracemelon.queries.results.reading import State
 from tracemelon.queries.results.sign import Sign
 from tracemelon.queries.results.vocabulary import as_words, phrases, status_of
 
 MAX_CHARS = 600
+_SHORT_SENTENCE_CHARS = 80
 _DECIDING_CHARS = 200  # a message comes to its point early
 
 # Words inside a quotation, an address or a file's name belong to someone else.
@@ -46,9 +48,22 @@ def read_first_line(line: str) -> Sign | None:
     words = _plain(line)
     if sign := read_approval(line, line):
         return sign
+    is_short_sentence = len(line) <= _SHORT_SENTENCE_CHARS and line.endswith(".")
+    if is_short_sentence and cause_of(words) and (sign := read_message(line)) and sign.state == "error":
+        return sign
     state = _announced_state(words)
     is_heading = state == "error" and not re.search(r"[:.：。\]\d]|value", words) and " " in words
     return Sign(state, line) if state and not is_heading else None
+
+
+def announces_failure(message: str) -> bool:
+    """It opens with "Error:" or "Failed to", which outweighs a status that says success."""
+    return _announced_state(_plain(message[:MAX_CHARS])) == "error"
+
+
+def says_failure(message: str) -> bool:
+    sign = read_message(message)
+    return sign is not None and sign.state == "error"
 
 
 def says_partial(message: str) -> bool:

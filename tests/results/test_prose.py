@@ -15,6 +15,8 @@ ERRORS = [
     "Sorry, the payroll service did not respond.",
     "Tool search_cases denied: not authorized",
     "Insufficient balance",
+    "no such table: users",
+    "The text was not found in the file.\n" + ARTICLE,
     "A delivered order cannot be cancelled.",
     "Only pending orders can be changed",
     "No customer found with that email",

@@ -79,6 +79,10 @@ def test_a_deep_value_is_read(key):
     assert_sound(value)
 
 
+def test_a_number_too_long_to_write_is_read():
+    assert_sound("{'error': 0x" + "f" * 5000 + "}")
+
+
 def test_half_an_emoji_becomes_a_replacement_mark():
     reading = read_result('{"error": "cut \\ud83d"}')
 

@@ -76,5 +76,4 @@ def _entries(table: Any, path: tuple[str, ...]) -> list[str]:
 
 
 def _any_of(entries: list[str]) -> str:
-    # Groups that capture make every failed alternative slower.
-    return "(?:" + re.sub(r"(?<!\\)\((?!\?)(?![^\[\]]*(?<!\\)\])", "(?:", "|".join(entries) or "(?!)") + ")"
+    return f"(?:{'|'.join(entries) or '(?!)'})"
