@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator
 from tracemelon.ingest.limits import MAX_RECORD_BYTES, MIB
 from tracemelon.ingest.readers.json_text import Buffer, CutOff, next_record, skip, value_end
 from tracemelon.ingest.readers.names import HOLDERS
-from tracemelon.ingest.readers.part import Cut
+from tracemelon.ingest.readers.part import Cut, release
 from tracemelon.ingest.readers.problem import Unreadable
 
 Cuts = Generator[Cut | Unreadable, None, int]  # returns where the value ended
@@ -87,13 +87,14 @@ class Cutter:
         yield Cut(start, stop)
         return stop
 
-    def _whole(self, start: int) -> int:
-        limit = min(start + MAX_RECORD_BYTES, self.end)
+    def _whole(self, start: int, taken: int = 0) -> int:
+        """Where a value that cannot be cut ends. `taken` bytes of its record came before it."""
+        limit = min(start + max(MAX_RECORD_BYTES - taken, 1), self.end)
         try:
             return value_end(self.text, start, limit)
         except CutOff:
             if limit < self.end:
-                raise Unreadable(f"one value is larger than {MAX_RECORD_BYTES // MIB} MiB", start) from None
+                raise Unreadable(f"one record is larger than {MAX_RECORD_BYTES // MIB} MiB", start) from None
             raise
 
     def _array(self, start: int, depth: int) -> Cuts:
@@ -110,6 +111,7 @@ class Cutter:
             position = skip(_SEPARATOR, self.text, last)
             if last - first >= self.size:
                 yield Cut(first, last, b"[", b"]")
+                release(self.text)
                 first = position
         if last > first:
             yield Cut(first, last, b"[", b"]")
@@ -146,12 +148,13 @@ class Cutter:
 
     def _members(self, start: int, depth: int, context: list[bytes]) -> Cuts:
         """Cuts the members that hold spans, and adds the others to `context`."""
-        position = skip(_SEPARATOR, self.text, start + 1)
+        position, taken = skip(_SEPARATOR, self.text, start + 1), 0
         while key := _KEY.match(self.text, position):
             if self._holds_spans(key):
                 stop = yield from _wrapping(self.value(key.end(), depth), key[0], b"")
             else:
-                stop = self._whole(key.end())
+                stop = self._whole(key.end(), taken)
+                taken += stop - position
                 context.append(self.text[position:stop] + b",")
             position = skip(_SEPARATOR, self.text, stop)
         if self.text[position : position + 1] != b"}":

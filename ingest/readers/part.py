@@ -1,5 +1,6 @@
 """A piece of a file that one worker reads on its own."""
 
+import mmap
 from pathlib import Path
 from typing import Literal
 
@@ -28,6 +29,12 @@ class Part(msgspec.Struct, frozen=True):
         with Path(self.path).open("rb") as file:
             file.seek(self.start)
             return self.head + file.read(self.end - self.start) + self.tail
+
+
+def release(data: bytes | mmap.mmap) -> None:
+    """Lets go of the pages of a mapped file that were looked at, which would otherwise count as our memory."""
+    if isinstance(data, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+        data.madvise(mmap.MADV_DONTNEED)
 
 
 class Cut(msgspec.Struct, frozen=True):

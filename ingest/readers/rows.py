@@ -112,7 +112,7 @@ def _status(fields: Row) -> tuple[int, str | None]:
     if isinstance(status, dict) or (isinstance(status, str) and status.startswith("{")):
         inner = STATUS.pick(read_object(status))
         code, message = inner.get("code", code), inner.get("message", message)
-    elif status:
+    elif code is None:
         code = status
     return read_status(read_text(code)), read_text(message) or None
 

@@ -20,7 +20,7 @@ _STATUSES = _spellings(STATUS_NAMES) | {"none": 0, "unspecified": 0, "": 0, "suc
 
 def _last_word(value: object) -> str:
     """`SPAN_KIND_SERVER`, `SpanKind.SERVER` and `Server` are all `server`."""
-    return str(value).lower().removesuffix(".0").replace(".", "_").rpartition("_")[2]
+    return str(value).lower().removesuffix(".0").replace(".", "_").strip("_ ").rpartition("_")[2]
 
 
 @lru_cache(maxsize=64)

@@ -15,7 +15,7 @@ from tracemelon.ingest.readers import part as parts
 from tracemelon.ingest.readers.frames import complete_frames, cut_frames
 from tracemelon.ingest.readers.json_cuts import complete_json, cut_json, settled_json
 from tracemelon.ingest.readers.lines import line_at
-from tracemelon.ingest.readers.part import Cut, Format, Part
+from tracemelon.ingest.readers.part import Cut, Format, Part, release
 from tracemelon.ingest.readers.problem import ACCEPTED, Problem, Unreadable, quoted, unknown_shape
 from tracemelon.ingest.readers.sniffing import SNIFFED_BYTES, sniff
 from tracemelon.ingest.readers.unpacking import ARCHIVES, STREAMS, Allowance, TooLarge, chunks
@@ -146,8 +146,7 @@ def _cut(path: Path, source: str, kind: str, start: int, end: int) -> Pieces:
     for cut in _CUTTERS[kind](data, start, end, parts.PART_BYTES):
         if isinstance(cut, Cut):
             yield Part(source, str(path), _FORMATS[kind], cut.start, cut.end, cut.end - cut.start, cut.head, cut.tail)
-            if hasattr(mmap, "MADV_DONTNEED"):
-                data.madvise(mmap.MADV_DONTNEED)  # or every page that was looked at counts as our memory
+            release(data)
         elif (failures := failures + 1) <= MAX_PROBLEMS:
             yield Problem(source, None if cut.offset is None else line_at(path, cut.offset), str(cut))
     if failures > MAX_PROBLEMS:

@@ -20,7 +20,7 @@ ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 Opener = Callable[[], Any]  # gives a binary stream
 
-_DAMAGE = (
+_DAMAGE: tuple[Any, ...] = (
     OSError,
     EOFError,
     ValueError,

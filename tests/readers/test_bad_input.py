@@ -22,7 +22,7 @@ from support.dump_formats import (
     zstd,
 )
 from tracemelon.ingest import limits
-from tracemelon.ingest.readers import read_request, split
+from tracemelon.ingest.readers import json_cuts, read_request, split
 from tracemelon.queries.errors import UserError
 
 
@@ -143,6 +143,18 @@ def test_invalid_utf8_in_protobuf_and_parquet(load):
     assert span == replace(SPANS[0], name="step \ufffd")
     rows = pa.table({"trace_id": ["t"], "span_id": ["s"], "name": pa.array([b"caf\xe9"]).view(pa.string())})
     assert load(parquet(rows))[0][0].name == "caf\ufffd"
+
+
+@pytest.mark.parametrize("status", ["ERROR.", " error ", "StatusCode.ERROR", "2", 2.0])
+def test_red_stays_red_however_it_is_typed(load, status):
+    (span,), _ = load(lines([{"trace_id": "t", "span_id": "s", "name": "a", "status": status}]))
+    assert span.status_code == 2
+
+
+def test_a_record_past_the_limit_costs_only_its_line(load, small_parts, monkeypatch):
+    monkeypatch.setattr(json_cuts, "MAX_RECORD_BYTES", limits.MIB)
+    huge = replace(SPANS[0], attributes={"result": "x" * limits.MIB})
+    assert load(exported([huge]) + LINES) == (SPANS, ["dump, line 1: one record is larger than 1 MiB"])
 
 
 def test_an_unknown_status_is_not_taken_for_green(load):
