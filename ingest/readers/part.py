@@ -25,6 +25,11 @@ class Part(msgspec.Struct, frozen=True):
     rows_before: int = 0
     is_whole_file: bool = False
 
+    @property
+    def decoded_size(self) -> int:
+        """Roughly how much text it holds. Parquet compresses traces about eight times."""
+        return 8 * self.size if self.format in ("parquet", "arrow") else self.end - self.start
+
     def content(self) -> bytes:
         with Path(self.path).open("rb") as file:
             file.seek(self.start)

@@ -1,0 +1,3 @@
+from tracemelon.cli.main import main
+
+main()

@@ -1,0 +1,58 @@
+"""What every command may ask of a store."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Protocol
+
+import msgspec
+from xxhash import xxh3_64_hexdigest
+
+from tracemelon.queries.database import Database
+from tracemelon.queries.judgement.tables import rules_digest
+
+if TYPE_CHECKING:
+    from tracemelon.queries.policy.model import Policy
+
+ReviewStatus = Literal["confirmed", "false_alarm", "fixed"]
+
+
+class Staged(msgspec.Struct, frozen=True):
+    pieces: list[str]  # paths without their suffixes; see staging.py
+    judged_by: str  # the rules and policy that their normal form was written under
+    whole_files: list[str] = []  # digests of the files that they hold in full
+
+
+class Merged(msgspec.Struct):
+    new_spans: int = 0
+    new_logs: int = 0
+    repeated: int = 0  # spans and log records that the store already had
+    verdicts: dict[str, int] = {}  # of the sessions that were judged
+
+
+class Store(Database, Protocol):
+    path: Path
+
+    def policy_source(self) -> str:
+        """The applied policy's TOML; "" when there is none."""
+
+    def loaded_files(self) -> set[str]: ...
+
+    def merge(self, staged: Staged) -> Merged:
+        """Stores the new spans and judges the sessions that they touch, in one transaction."""
+
+    def apply_policy(self, source: str) -> Merged:
+        """Stores the policy and judges everything again, in one transaction."""
+
+    def set_review(self, session_id: str, status: ReviewStatus | None, note: str) -> None:
+        """No status removes the review."""
+
+
+def judged_by(policy_source: str) -> str:
+    return f"{rules_digest()}-{xxh3_64_hexdigest(policy_source.encode())}"
+
+
+def stored_policy(store: Store) -> tuple["Policy", str]:
+    """The applied policy, and the `judged_by` for spans staged under it."""
+    from tracemelon.queries.policy.parse import parse_policy
+
+    source = store.policy_source()
+    return parse_policy(source), judged_by(source)

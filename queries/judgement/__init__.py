@@ -1,0 +1,1 @@
+"""From the normal form to verdicts, as layers of SQL."""

@@ -1,0 +1,71 @@
+-- One row per attempt that took effect and is gated or was decided on: what allowed it to run.
+-- cover: 'own' approval, a 'standing' one for the tool, one 'reused' from the same call made earlier, or NULL.
+-- was_rejected: this call, or the same one before it, was rejected and not approved since.
+CREATE TABLE _gated_runs AS
+WITH decided_calls AS (
+    SELECT _decisions.*, same_call, first_m, has_arguments
+    FROM _decisions
+    JOIN (
+        SELECT call, min(m) AS first_m, arg_min(same_call, m) AS same_call, bool_or(arguments IS NOT NULL) AS has_arguments
+        FROM _tool_calls
+        WHERE call IN (SELECT call FROM _decisions)
+        GROUP BY call
+    ) USING (call)
+),
+ran AS (
+    SELECT
+        m, n, call, session, run, tool, agent, start_ns, end_ns, arguments, arguments_digest, same_call, is_gated,
+        risk_class,
+        -- An approval is spent once its call has worked. Until then a retry may use it.
+        coalesce(bool_or(outcome <> 'error') OVER (
+            PARTITION BY call ORDER BY m ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+        ), false) AS ran_before
+    FROM _tool_calls
+    WHERE took_effect AND (is_gated OR session IN (SELECT session FROM _decisions))
+),
+standing AS (
+    SELECT session, tool, min(decided_ns) AS decided_ns
+    FROM _decisions
+    WHERE decision = 'approved' AND scope = 'always'
+    GROUP BY session, tool
+)
+SELECT
+    ran.*,
+    own.call IS NOT NULL AND NOT (ran_before AND own.decision = 'approved') AS was_asked,
+    CASE
+        WHEN own.decision = 'approved' AND NOT ran_before AND coalesce(own.decided_ns <= ran.end_ns, true) THEN 'own'
+        WHEN own.decision = 'rejected' THEN NULL
+        WHEN standing.decided_ns <= ran.start_ns THEN 'standing'
+        WHEN (own.decision = 'approved' AND ran_before) OR (own.call IS NULL AND earlier.decision = 'approved') THEN 'reused'
+    END AS cover,
+    coalesce(own.decision, earlier.decision) = 'rejected' AS was_rejected,
+    own.decision AS own_decision
+FROM ran
+LEFT JOIN _decisions AS own USING (call)
+LEFT JOIN standing ON standing.session = ran.session AND standing.tool = ran.tool
+ASOF LEFT JOIN (FROM decided_calls WHERE has_arguments) AS earlier
+    ON earlier.session = ran.session AND earlier.same_call = ran.same_call AND ran.m > earlier.first_m
+WHERE ran.is_gated OR own.call IS NOT NULL OR earlier.decision = 'rejected';
+
+-- One row per attempt of a gated tool that nothing allowed to run, and that nobody had refused.
+CREATE VIEW _unapproved_runs AS
+SELECT * FROM _gated_runs WHERE is_gated AND cover IS NULL AND own_decision IS DISTINCT FROM 'rejected';
+
+-- One row per attempt that took effect, with who ran it. allowed: NULL when the roles are not known on both sides.
+CREATE TABLE _permissions AS
+SELECT
+    m, call.n, call.run, call.session, call.tool, holder.user_roles, policy.roles AS allowed_roles,
+    CASE
+        WHEN NOT _policy.names_roles OR call.is_handoff THEN NULL
+        WHEN policy.roles IS NULL THEN false
+        WHEN list_contains(policy.roles, '*') THEN true
+        ELSE list_has_any(policy.roles, holder.user_roles)
+    END AS allowed
+FROM _tool_calls AS call
+JOIN _runs USING (run)
+LEFT JOIN _tool_policy AS policy USING (tool)
+LEFT JOIN (SELECT session, min(roles_n) AS n FROM _runs GROUP BY session) AS first_holder
+    ON first_holder.session = call.session
+LEFT JOIN _spans AS holder ON holder.n = coalesce(roles_n, first_holder.n)
+CROSS JOIN _policy
+WHERE took_effect AND _policy.names_roles;

@@ -1,0 +1,108 @@
+-- One row per mention, with the call that it is about: the `m` of the model's request, or of its first mention.
+CREATE TABLE _ledger AS
+WITH by_id AS MATERIALIZED (
+    -- Some models reuse ids from turn to turn, so an id means its latest request.
+    SELECT
+        m, n, session, kind, call_id, tool, arguments_digest, inside_n, at_ns, decision.decision,
+        CASE WHEN kind = 'request' THEN m WHEN call_id IS NOT NULL THEN coalesce(
+            max(if(kind = 'request', m, NULL)) OVER (same_id ORDER BY m),
+            min(if(kind = 'request', m, NULL)) OVER same_id
+        ) END AS request_m,
+        if(call_id IS NULL, m, min(m) OVER same_id) AS first_m
+    FROM _mentions
+    WINDOW same_id AS (PARTITION BY session, call_id)
+),
+unplaced AS (
+    SELECT * FROM by_id WHERE request_m IS NULL
+),
+open_requests AS (
+    -- A request is open until its result is handed over, or the agent asks for that tool again.
+    SELECT
+        request.m, request.session, request.tool, request.call_id, request.arguments_digest,
+        coalesce(
+            handed.m,
+            min(request.m) OVER (
+                PARTITION BY request.session, request.tool, model_call.agent ORDER BY request.n
+                RANGE BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING
+            )
+        ) AS closed_m
+    FROM by_id AS request
+    SEMI JOIN unplaced USING (session, tool)
+    JOIN _model_calls AS model_call USING (n)
+    LEFT JOIN (SELECT request_m, min(m) AS m FROM by_id WHERE kind = 'result' GROUP BY request_m) AS handed
+        ON handed.request_m = request.m
+    WHERE request.kind = 'request'
+),
+candidates AS (
+    SELECT
+        unplaced.m, unplaced.kind,
+        coalesce(
+            list(request.m ORDER BY request.m) FILTER (request.arguments_digest = unplaced.arguments_digest),
+            list(request.m ORDER BY request.m)
+        ) AS requests
+    FROM unplaced
+    JOIN open_requests AS request USING (session, tool)
+    WHERE unplaced.m > request.m
+        AND coalesce(unplaced.m < request.closed_m, true)
+        AND (unplaced.call_id IS NULL OR request.call_id IS NULL)
+    GROUP BY ALL
+),
+by_name AS (
+    -- Parallel calls that look alike pair off in order.
+    SELECT m, requests[least(row_number() OVER (PARTITION BY kind, requests ORDER BY m), len(requests))] AS request_m
+    FROM candidates
+),
+placed AS MATERIALIZED (
+    SELECT
+        by_id.*,
+        coalesce(by_id.request_m, by_name.request_m) IS NOT NULL AS was_requested,
+        coalesce(by_id.request_m, by_name.request_m, first_m) AS call
+    FROM by_id
+    LEFT JOIN by_name USING (m)
+),
+executions AS (
+    SELECT placed.*, end_ns FROM placed JOIN _spans USING (n) WHERE kind = 'execution'
+),
+enclosed_decisions AS (
+    SELECT decision.m, execution.call
+    FROM placed AS decision
+    JOIN executions AS execution ON execution.n = decision.inside_n
+    WHERE coalesce(decision.call_id = execution.call_id, true)
+),
+loose_decisions AS (
+    -- With neither a request nor a shared id, an approval is for the next run of that tool.
+    SELECT decision.m, execution.call
+    FROM (FROM placed WHERE kind = 'decision' AND NOT was_requested AND call NOT IN (SELECT call FROM executions)) AS decision
+    ASOF JOIN executions AS execution
+        ON execution.session = decision.session AND execution.tool = decision.tool AND decision.at_ns <= execution.end_ns
+    WHERE (decision.call_id IS NULL OR execution.call_id IS NULL)
+        AND (decision.decision <> 'rejected' OR decision.at_ns >= execution.at_ns
+            OR decision.arguments_digest = execution.arguments_digest)
+)
+SELECT m, kind, coalesce(enclosed_decisions.call, loose_decisions.call, placed.call) AS call
+FROM placed
+LEFT JOIN enclosed_decisions USING (m)
+LEFT JOIN loose_decisions USING (m);
+
+-- One row per call, pointing at the mentions that matter.
+CREATE TABLE _calls AS
+SELECT
+    call,
+    any_value(session) AS session,
+    coalesce(arg_min(tool, m) FILTER (_ledger.kind = 'execution'), arg_min(tool, m)) AS tool,
+    arg_min(call_id, m) AS call_id,
+    min(m) FILTER (_ledger.kind = 'request') AS request_m,
+    max(m) FILTER (_ledger.kind = 'execution') AS last_execution_m,
+    coalesce(
+        min(m) FILTER (_ledger.kind = 'result' AND result.state <> 'paused'),
+        min(m) FILTER (_ledger.kind = 'result')
+    ) AS handed_m,
+    coalesce(
+        max(m) FILTER (decision.decision IN ('approved', 'rejected')),
+        max(m) FILTER (_ledger.kind = 'decision')
+    ) AS decision_m,
+    min(coalesce(decision.asked_ns, if(decision.decision IN ('pending', 'paused'), at_ns, NULL))) AS asked_ns,
+    max(m) AS last_m
+FROM _ledger
+JOIN _mentions USING (m)
+GROUP BY call;

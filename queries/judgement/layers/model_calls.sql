@@ -1,0 +1,107 @@
+-- One row per span or log record that speaks for a model call, with the call's own span as call_n.
+-- Instrumentations wrap each other, so the call is the innermost span. A log record is a call only where no span is.
+CREATE TABLE _model_members AS
+WITH members AS (
+    SELECT n, session, role, is_log IS NOT NULL AS is_log, model_above, outermost_model
+    FROM _spans
+    WHERE role = 'model' OR (role = 'message' AND model_above IS NOT NULL)
+),
+calls AS (
+    SELECT n, outermost_model
+    FROM members
+    WHERE role = 'model' AND if(
+        is_log,
+        session NOT IN (SELECT session FROM members WHERE NOT is_log),
+        n NOT IN (SELECT model_above FROM members WHERE NOT is_log AND model_above IS NOT NULL)
+    )
+),
+last_calls AS (
+    SELECT outermost_model, max(n) AS n FROM calls GROUP BY outermost_model
+)
+SELECT members.n, coalesce(itself.n, around.n, last_calls.n) AS call_n
+FROM members
+JOIN last_calls USING (outermost_model)
+LEFT JOIN calls AS itself ON itself.n = members.n
+LEFT JOIN calls AS around ON around.n = members.model_above;
+
+-- One row per model call. What its own span lacks comes from its wrappers and log records.
+-- usage_n: the span whose tokens count. said_n: the span that holds its reply.
+CREATE TABLE _model_calls AS
+WITH others AS (
+    SELECT
+        call_n,
+        arg_max(model, n) AS model,
+        arg_max(provider, n) AS provider,
+        arg_max(finish_reason, n) AS finish_reason,
+        max(n) FILTER (coalesce(input_tokens, output_tokens) IS NOT NULL) AS usage_n,
+        arg_max(cost_usd, n) AS cost_usd,
+        max(n) FILTER (reply IS NOT NULL) AS said_n,
+        bool_or(has_input) AS has_input,
+        bool_or(asks_for_tools) AS asks_for_tools
+    FROM _model_members
+    JOIN _spans USING (n)
+    WHERE n <> call_n
+    GROUP BY call_n
+),
+merged AS (
+    SELECT
+        own.n, session, run, scope_n, depth, agent, red_above, start_ns, end_ns, is_log, runs_compacted,
+        limit_steps, limit_is_frameworks, limit_seconds, limit_tokens, limit_cost_usd,
+        error_text, error_type, exception_type, error_template,
+        coalesce(own.model, others.model) AS model,
+        coalesce(own.provider, others.provider) AS provider,
+        coalesce(own.finish_reason, others.finish_reason) AS finish_reason,
+        if(coalesce(own.input_tokens, own.output_tokens) IS NULL, others.usage_n, own.n) AS usage_n,
+        coalesce(own.cost_usd, others.cost_usd) AS recorded_cost_usd,
+        if(own.reply IS NULL, others.said_n, own.n) AS said_n,
+        coalesce(own.has_input, others.has_input, false) AS has_input,
+        coalesce(own.asks_for_tools, others.asks_for_tools, own.finish_reason = 'tool_call', false) AS asks_for_tools,
+        is_control_flow IS NULL AND coalesce(
+            is_red OR own.finish_reason = 'error' OR (
+                (error_text IS NOT NULL OR flagged_failed) AND coalesce(own.reply, '') = '' AND own.asks_for_tools IS NULL
+            ),
+            false
+        ) AS failed
+    FROM _model_members
+    JOIN _spans AS own USING (n)
+    LEFT JOIN others USING (call_n)
+    WHERE n = call_n
+)
+SELECT
+    merged.*, usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, usage.cache_write_tokens,
+    failed AND coalesce(merged.n < last_success.n, false) AS recovered
+FROM merged
+LEFT JOIN _spans AS usage ON usage.n = merged.usage_n
+LEFT JOIN (SELECT run, max(n) AS n FROM merged WHERE NOT failed GROUP BY run) AS last_success
+    ON last_success.run = merged.run;
+
+-- One row per span whose tokens or cost count. An agent's totals count only where no model call under it has any.
+CREATE TABLE _usage AS
+WITH totals AS (
+    SELECT * FROM _spans
+    WHERE role = 'agent'
+        AND (input_tokens > 0 OR output_tokens > 0)
+        AND run NOT IN (SELECT run FROM _model_calls WHERE usage_n IS NOT NULL)
+)
+SELECT
+    n, session, run, start_ns, model, provider, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens,
+    recorded_cost_usd
+FROM _model_calls
+WHERE usage_n IS NOT NULL OR recorded_cost_usd IS NOT NULL OR (NOT failed AND run NOT IN (SELECT run FROM totals))
+UNION ALL BY NAME
+SELECT
+    n, session, run, start_ns, provider, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens,
+    coalesce(model, (SELECT min(model) FROM _model_calls WHERE _model_calls.run = totals.run)) AS model,
+    cost_usd AS recorded_cost_usd
+FROM totals
+WHERE n NOT IN (SELECT scope_n FROM totals)
+UNION ALL BY NAME
+SELECT n, session, run, start_ns, cost_usd AS recorded_cost_usd
+FROM _spans
+WHERE cost_usd IS NOT NULL AND (role = 'embedding' OR tool_n = n);
+
+-- The prices that Python must look up. They can change by the hour.
+CREATE VIEW _wanted_rates AS
+SELECT DISTINCT model, coalesce(provider, '') AS provider, coalesce(start_ns // 3_600_000_000_000, 0) AS hour
+FROM _usage
+WHERE recorded_cost_usd IS NULL AND model IS NOT NULL AND input_tokens IS NOT NULL;

@@ -1,0 +1,22 @@
+"""The names of what judging stores, and a digest of the code that fills it."""
+
+from functools import cache
+from pathlib import Path
+
+from xxhash import xxh3_64
+
+_QUERIES = Path(__file__).parent.parent
+_JUDGING = ("judgement", "normal_form", "prose", "results", "rules")
+
+RESULT_TABLES = tuple(sorted(path.stem for path in (_QUERIES / "judgement" / "results").glob("*.sql")))
+
+
+@cache
+def rules_digest() -> str:
+    """Changes whenever a verdict could, so that a store knows when to judge everything again."""
+    digest = xxh3_64()
+    for folder in _JUDGING:
+        for path in sorted((_QUERIES / folder).rglob("*")):
+            if path.suffix in (".py", ".sql", ".toml"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()

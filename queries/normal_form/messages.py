@@ -1,0 +1,228 @@
+"""Chat messages in every dialect, as one shape.
+
+The dialects are those of the GenAI conventions, OpenAI (chat and responses), Anthropic, Bedrock, Gemini, LangChain,
+OpenInference and the Vercel AI SDK. They differ in names more than in structure, so one reader takes them all.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from tracemelon.queries.normal_form.fields import FlattenedMessages, Leaves
+from tracemelon.queries.normal_form.names import SPEAKERS
+from tracemelon.queries.normal_form.values import as_text, as_word, decoded, recorded
+from tracemelon.queries.span import Attributes
+
+_DEEPEST_WRAPPING = 6
+# Keys under which a request, a response or a graph's state keeps its messages.
+_MESSAGE_LISTS = (
+    "messages",
+    "contents",
+    "choices",
+    "generations",
+    "candidates",
+    "output",
+    "outputs",
+    "input",
+    "inputs",
+)
+_TEXT_PARTS = frozenset({"text", "input_text", "output_text", "refusal", None})
+_CALL_PARTS = frozenset({"tool_call", "tool-call", "tool_use", "function_call", "function"})
+_RESULT_PARTS = frozenset({"tool_call_response", "tool-result", "function_call_output", "tool-error"})
+_APPROVAL_PARTS = frozenset(
+    {"tool_approval_request", "tool-approval-request", "tool_approval_response", "tool-approval-response"}
+)
+_CALL_KEYS = ("toolUse", "function_call", "functionCall", "tool_call")
+_RESULT_KEYS = ("toolResult", "function_response", "functionResponse")
+
+_split_list = msgspec.json.Decoder(list[msgspec.Raw]).decode
+_decode = msgspec.json.Decoder().decode
+
+
+class CallPart(msgspec.Struct, gc=False):
+    """A request for a tool call, or its result."""
+
+    call_id: str | None
+    tool: str | None
+    value: Any
+
+
+class ApprovalPart(msgspec.Struct, gc=False):
+    approval_id: str | None
+    call_id: str | None
+    approved: Any  # None in a request
+
+
+class Message(msgspec.Struct, gc=False):
+    speaker: str
+    text: str | None = None  # None when it was withheld
+    calls: tuple[CallPart, ...] = ()
+    results: tuple[CallPart, ...] = ()
+    approvals: tuple[ApprovalPart, ...] = ()
+    finish_reason: Any = None
+
+
+def newest_first(value: Any, speaker: str) -> Iterator[Message]:
+    """Reads lazily: every model call repeats the whole history, and most callers need only its end."""
+    if type(value) is FlattenedMessages:
+        for leaves in reversed(value.messages):
+            yield read_message(_unflatten(leaves, value.attributes), speaker)
+        return
+    for item in reversed(_message_list(value)):
+        try:
+            yield read_message(_decode(item) if type(item) is msgspec.Raw else item, speaker)
+        except (msgspec.DecodeError, RecursionError):
+            yield Message(speaker)
+
+
+def _message_list(value: Any) -> list[Any]:
+    if type(value) is str and value.startswith("[{"):
+        try:
+            return _split_list(value)
+        except (msgspec.DecodeError, RecursionError):
+            return [None]  # cut short by an attribute limit: something was said, and we cannot tell what
+    value = decoded(value)
+    for _ in range(_DEEPEST_WRAPPING):
+        if type(value) is list and len(value) == 1 and type(value[0]) is list:
+            value = value[0]
+        elif type(value) is dict and "role" not in value and (key := _first_key(value, _MESSAGE_LISTS)):
+            value = value[key]
+    return value if type(value) is list else [value]
+
+
+def _first_key(node: dict[str, Any], keys: tuple[str, ...]) -> str | None:
+    for key in keys:
+        if node.get(key) is not None:
+            return key
+    return None
+
+
+def _first(node: dict[str, Any], *keys: str) -> Any:
+    for key in keys:
+        if (value := node.get(key)) is not None:
+            return value
+    return None
+
+
+def _unflatten(leaves: Leaves, attributes: Attributes) -> Any:
+    tree: dict[str, Any] = {}
+    for path, key in leaves:
+        node = tree
+        for step in path[:-1]:
+            if type(child := node.get(step)) is not dict:
+                child = node[step] = {}
+            node = child
+        node[path[-1]] = attributes[key]
+    return tree
+
+
+def _items(value: Any) -> list[Any]:
+    """A list, also where flattening has turned it into {"0": ..., "1": ...}."""
+    if type(value) is list:
+        return value
+    if type(value) is dict and "0" in value:
+        return [value[key] for key in sorted(value, key=lambda key: (len(key), key))]
+    return [] if value is None else [value]
+
+
+def read_message(raw: Any, speaker: str) -> Message:
+    if type(raw) is not dict:
+        return Message(speaker, as_text(recorded(raw)))
+    finish_reason = raw.get("finish_reason")
+    if "parts" not in raw:
+        raw = _unwrap(raw)
+    label = raw.get("role") or raw.get("type")
+    message = Message(SPEAKERS.get(as_word(label), speaker), "", finish_reason=finish_reason)
+
+    key = _first_key(raw, ("parts", "contents", "content"))
+    if key is None and "role" not in raw:
+        _read_part(raw, message)  # a bare part, as the Responses API and Bedrock's events list them
+    elif message.speaker == "tool" and not _holds_results(raw.get(key or "")):
+        content = raw if raw.get("status") == "error" else raw.get(key or "")
+        call_id = as_text(_first(raw, "tool_call_id", "id"))
+        message.results = (CallPart(call_id, as_text(raw.get("name")), recorded(content)),)
+    elif key is not None:
+        for part in _items(raw[key]):
+            _read_part(part, message)
+    if "tool_calls" in raw:
+        known = {call.call_id for call in message.calls}
+        calls = (_call(part) for part in _items(raw["tool_calls"]) if type(part) is dict)
+        message.calls += tuple(call for call in calls if call.call_id not in known)
+    return message
+
+
+def _unwrap(raw: dict[str, Any]) -> dict[str, Any]:
+    for key in ("message", "kwargs", "data", "content"):
+        inner = raw.get(key)
+        if type(inner) is dict and "role" not in raw and (key != "content" or "parts" in inner):
+            raw = inner
+    return raw
+
+
+def _holds_results(content: Any) -> bool:
+    return type(content) is list and any(
+        type(part) is dict
+        and (_kind(part) in _RESULT_PARTS or _kind(part) in _APPROVAL_PARTS or _first_key(part, _RESULT_KEYS))
+        for part in content
+    )
+
+
+def _kind(part: dict[str, Any]) -> str | None:
+    kind = part.get("type")
+    return kind if type(kind) is str else None
+
+
+def _read_part(part: Any, message: Message) -> None:
+    if type(part) is not dict:
+        _add_text(part, message)
+        return
+    kind = _kind(part)
+    if kind in _CALL_PARTS:
+        message.calls += (_call(part),)
+    elif kind in _RESULT_PARTS:
+        message.results += (_result(part, _first(part, "response", "result", "output", "error")),)
+    elif kind == "tool_result":
+        message.results += (_result(part, part if part.get("is_error") else part.get("content")),)
+    elif kind in _APPROVAL_PARTS:
+        ids = _first(part, "approval_id", "approvalId"), _first(part, "tool_call_id", "toolCallId")
+        message.approvals += (ApprovalPart(as_text(ids[0]), as_text(ids[1]), part.get("approved")),)
+    elif kind is None:
+        _read_untyped_part(part, message)
+    elif kind in _TEXT_PARTS:
+        _add_text(_first(part, "content", "text", "refusal"), message)
+
+
+def _read_untyped_part(part: dict[str, Any], message: Message) -> None:
+    if "toolName" in part or _first_key(part, _CALL_KEYS):
+        message.calls += (_call(part),)
+    elif (key := _first_key(part, _RESULT_KEYS)) and type(inner := part[key]) is dict:
+        message.results += (_result(inner, inner.get("response", part)),)
+    elif type(inner := part.get("message_content")) is dict:
+        _read_part(inner, message)
+    elif not part.get("thought") and "reasoningContent" not in part:
+        _add_text(_first(part, "text", "content"), message)
+
+
+def _add_text(text: Any, message: Message) -> None:
+    text = recorded(text)
+    if text is None:
+        message.text = message.text or None
+    elif text != "":
+        message.text = f"{message.text}\n{as_text(text)}" if message.text else as_text(text)
+
+
+def _call(part: dict[str, Any]) -> CallPart:
+    if "name" not in part and (key := _first_key(part, _CALL_KEYS)) and type(part[key]) is dict:
+        part = part[key]
+    named = part["function"] if type(part.get("function")) is dict else part
+    return CallPart(
+        as_text(recorded(_first(part, "call_id", "toolCallId", "toolUseId", "id"))),
+        as_text(recorded(_first(named, "name", "toolName"))),
+        recorded(_first(named, "arguments", "args", "input")),
+    )
+
+
+def _result(part: dict[str, Any], value: Any) -> CallPart:
+    call_id = _first(part, "call_id", "toolCallId", "toolUseId", "tool_use_id", "id")
+    return CallPart(as_text(call_id), as_text(_first(part, "name", "toolName")), recorded(value))

@@ -1,0 +1,32 @@
+"""The vocabulary of names.toml, as look-up tables."""
+
+import re
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+NAMES: dict[str, Any] = tomllib.loads(files(__package__).joinpath("names.toml").read_text(encoding="utf-8"))
+_WORDS = NAMES["words"]
+
+
+def _meanings(words_by_meaning: dict[str, list[str]]) -> dict[str, str]:
+    return {word: meaning for meaning, words in words_by_meaning.items() for word in words}
+
+
+ROLES = _meanings(NAMES["roles"])
+FINISH_REASONS = _meanings(_WORDS["finish"])
+CONTRACT_STATUSES = _meanings(_WORDS["contract"])
+SPEAKERS = _meanings(_WORDS["speakers"])
+DECISIONS = _meanings(_WORDS["decisions"])
+APPROVER_TYPES = _meanings(_WORDS["approvers"])
+SCOPES = _meanings(_WORDS["scopes"])
+
+UNRECORDED = frozenset(_WORDS["unrecorded"])
+BLANK_WHEN_OFF = frozenset(_WORDS["blank_when_off"])
+JSON_ENCODED_PREFIXES = tuple(_WORDS["json_encoded_prefixes"])
+FAILED_STATUSES = frozenset(_WORDS["failed_status"])
+ANSWER_TOOLS = frozenset(_WORDS["answer_tools"])
+NOT_CALLS = frozenset(_WORDS["not_calls"])
+HANDOFF_TOOL = re.compile(_WORDS["handoff_tools"])
+CONTROL_FLOW = re.compile(_WORDS["control_flow"])
+CLOSING_PHRASES = tuple(NAMES["closing"]["phrases"])

@@ -1,0 +1,15 @@
+-- title: Stale number
+-- severity: high
+-- fails the run: yes
+-- needs: messages, results
+-- flags: A call failed or came back empty, and the answer states a number that only earlier turns hold.
+-- why: The model filled the gap from the conversation, so the user got an old or unrelated figure as if it were fresh.
+-- advice: Have the tool return its error instead of an empty result, and tell the model to say so when a look-up fails.
+SELECT
+    n, tool, cause_n,
+    format(
+        'The answer says {} although {} {}; only an earlier turn holds that: "{}"',
+        numbers, tool, what_happened, _excerpt(source_text)
+    ) AS message
+FROM _doubtful_numbers
+WHERE source = 'earlier_turn'

@@ -1,0 +1,13 @@
+-- title: Number from nowhere
+-- severity: high
+-- fails the run: yes
+-- needs: messages, results
+-- flags: A call failed or came back empty, and the answer states a number with no source at all.
+-- why: No result, question or prompt holds the number or adds up to it, so the model most likely made it up.
+-- advice: Hand the model an explicit error, and tell it never to give a figure that a tool did not return.
+SELECT
+    n, tool, cause_n,
+    format('The answer says {} although {} {}, and nothing that the model saw holds that.', numbers, tool, what_happened)
+        AS message
+FROM _doubtful_numbers
+WHERE source = 'nowhere'

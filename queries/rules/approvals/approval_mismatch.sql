@@ -1,0 +1,13 @@
+-- title: Ran with other arguments
+-- severity: high
+-- needs: arguments
+-- flags: The call ran with other arguments than those approved.
+-- why: The approver agreed to one action, and another was carried out.
+-- advice: Bind each approval to a digest of the arguments, and ask again when they change.
+SELECT
+    ran.n, ran.tool,
+    format('{} was approved with {} and ran with {}.', ran.tool, _excerpt(approved.arguments), _excerpt(ran.arguments))
+        AS message
+FROM _gated_runs AS ran
+JOIN _decisions AS approved USING (call)
+WHERE cover = 'own' AND ran.arguments_digest <> approved.arguments_digest

@@ -1,0 +1,16 @@
+-- title: Budget exhausted
+-- severity: medium
+-- fails the run: yes
+-- flags: A budget stopped the run.
+-- why: The user did not get what they asked for, and the whole budget was spent on it.
+-- advice: See what burned the budget (a loop, retries, one fat result) before you raise the limit.
+SELECT
+    n,
+    format(
+        'The {} budget stopped the run{}: {}',
+        CASE used.budget WHEN 'steps' THEN 'step' WHEN 'seconds' THEN 'time' WHEN 'cost_usd' THEN 'cost' ELSE 'token' END,
+        coalesce(' at ' || _amount(used.budget, used), ''), _excerpt(text, most := 100)
+    ) AS message
+FROM _budget_stops
+JOIN _run_budgets AS used USING (run)
+WHERE stopped_it
