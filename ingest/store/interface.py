@@ -1,5 +1,6 @@
 """What every command may ask of a store."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Protocol
 
@@ -28,6 +29,13 @@ class Merged(msgspec.Struct):
     verdicts: dict[str, int] = {}  # of the sessions that were judged
 
 
+class Pruned(msgspec.Struct):
+    sessions: int = 0
+    other_traces: int = 0  # traces that are no session
+    spans: int = 0  # log records included
+    reviews: int = 0
+
+
 class Store(Database, Protocol):
     path: Path
 
@@ -44,6 +52,9 @@ class Store(Database, Protocol):
 
     def set_review(self, session_id: str, status: ReviewStatus | None, note: str) -> None:
         """No status removes the review."""
+
+    def prune(self, before: datetime) -> Pruned:
+        """Deletes the sessions and other traces that ended before this UTC time, and gives their disk space back."""
 
 
 def judged_by(policy_source: str) -> str:

@@ -3,13 +3,14 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
 from tracemelon.ingest.store import schema
-from tracemelon.ingest.store.interface import Merged, ReviewStatus, Staged, judged_by
+from tracemelon.ingest.store.interface import Merged, Pruned, ReviewStatus, Staged, judged_by
 from tracemelon.ingest.store.paths import scratch_folder, work_folder
 from tracemelon.queries.database import Parameters, connect, quoted
 
@@ -87,6 +88,9 @@ class LocalStore:
                 cursor.execute(
                     "INSERT INTO reviews VALUES (?, ?, ?, now() AT TIME ZONE 'UTC')", [session_id, status, note]
                 )
+
+    def prune(self, before: datetime) -> Pruned:
+        raise NotImplementedError
 
     @contextmanager
     def _transaction(self) -> Iterator[DuckDBPyConnection]:
