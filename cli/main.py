@@ -4,8 +4,10 @@ import sys
 
 import click
 
+from tracemelon.cli.commands.demo import demo
 from tracemelon.cli.commands.ingest import ingest
 from tracemelon.cli.commands.policy import policy
+from tracemelon.cli.commands.serve import serve
 from tracemelon.cli.commands.sql import sql
 from tracemelon.cli.terminal import say
 from tracemelon.queries.errors import UserError
@@ -21,8 +23,10 @@ def tracemelon() -> None:
 
 
 for command in (
+    demo,
     ingest,
     policy,
+    serve,
     sql,
 ):
     tracemelon.add_command(command)

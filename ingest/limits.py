@@ -14,6 +14,11 @@ MAX_EXPANSION = 500
 FREE_DECOMPRESSED_BYTES = 256 * MIB
 MAX_DECOMPRESSED_BYTES = 64 * GIB
 
+# The server's limits, which docs/team.md states.
+MAX_UPLOAD_BYTES = 1 * GIB  # one file dropped on the dashboard, which holds it in memory
+MAX_REQUEST_BYTES = 64 * MIB  # one request to the receiver, both as sent and decompressed
+MAX_SPOOL_BYTES = 512 * MIB  # received and not yet merged; past it, senders are told to retry
+
 
 def decompression_allowance(compressed_bytes: int) -> int:
     """The most bytes that a file of this size may unpack to."""

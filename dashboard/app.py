@@ -1,0 +1,5 @@
+"""The dashboard."""
+
+import streamlit as st
+
+st.title("tracemelon")
