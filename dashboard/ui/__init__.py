@@ -1,0 +1,1 @@
+"""What every page shares: the selection, links, tables, colours and formats."""

@@ -1,0 +1,72 @@
+"""The URL is the only record of what is selected, so any view can be bookmarked or sent to a colleague."""
+
+from datetime import UTC, datetime, time
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from tracemelon.dashboard.ui.screens import screen_named
+from tracemelon.queries.errors import UserError
+from tracemelon.queries.selection import MANY_VALUED, Selection
+
+
+def current_selection() -> Selection:
+    """The shared filters, and any drill-downs in the URL."""
+    found: dict[str, Any] = {}
+    for name in Selection.__struct_fields__:
+        if values := [value for value in st.query_params.get_all(name) if value]:
+            found[name] = tuple(dict.fromkeys(values)) if name in MANY_VALUED else values[-1]
+    return Selection(**found | {name: _time(name, found[name]) for name in ("since", "until") if name in found})
+
+
+def change_address(**changes: Any) -> None:
+    """Sets parameters of the open page, and returns to the first page of its table. None removes one."""
+    kept = {name: st.query_params.get_all(name) for name in st.query_params}
+    st.query_params.from_dict(as_parameters(kept | {"page": None} | changes))
+
+
+def page_url(page: str, selection: Selection | None = None, /, **parameters: Any) -> str:
+    """A link that carries the selection (the shared filters unless one is given), with parameters added or replaced."""
+    filters = (current_selection().shared() if selection is None else selection).filters()
+    query = urlencode(as_parameters(filters | parameters), doseq=True)
+    return f"./{screen_named(page).path}?{query}".removesuffix("?")
+
+
+def sessions_url(selection: Selection | None = None, /, **filters: Any) -> str:
+    """The sessions behind a number: `sessions_url(rule="tool_loop")`."""
+    return page_url("sessions", selection, **filters)
+
+
+def session_url(session_or_trace_id: str, span_id: str | None = None) -> str:
+    return page_url("session", id=session_or_trace_id, span=span_id)
+
+
+def same_page_url(page: str, **changes: Any) -> str:
+    """The open page's own address with some parameters changed."""
+    return page_url(page, Selection(), **{name: st.query_params.get_all(name) for name in st.query_params} | changes)
+
+
+def go_to(page: str, /, **parameters: Any) -> None:
+    """Leaves for another page at once, with the shared filters. For a widget's result; elsewhere, use a link."""
+    filters = current_selection().shared().filters()
+    st.switch_page(screen_named(page).page(), query_params=as_parameters(filters | parameters))
+
+
+def as_parameters(values: dict[str, Any]) -> dict[str, list[str]]:
+    listed = {name: value if isinstance(value, (list, tuple)) else [value] for name, value in values.items()}
+    return {name: list(map(_text, items)) for name, items in listed.items() if items and items[0] is not None}
+
+
+def _text(value: object) -> str:
+    if isinstance(value, datetime):
+        return (value.date() if value.time() == time() else value).isoformat()
+    return str(value)
+
+
+def _time(name: str, text: str) -> datetime:
+    try:
+        parsed = datetime.fromisoformat(text)
+        return parsed.astimezone(UTC).replace(tzinfo=None) if parsed.tzinfo else parsed
+    except (ValueError, OverflowError):
+        raise UserError(f"“{name}” in the address is not a time such as 2026-12-14 or 2026-12-14T09:30.") from None

@@ -1,0 +1,57 @@
+"""Numbers, times and names as people read them. An unknown value is a dash, never a zero."""
+
+from datetime import datetime
+
+UNKNOWN = "–"
+
+
+def number(value: float | None) -> str:
+    return UNKNOWN if value is None else f"{value:,.0f}"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def percent(part: float | None, whole: float | None = 1) -> str:
+    """Never rounds some to none, or most to all."""
+    if part is None or not whole:
+        return UNKNOWN
+    share = part / whole
+    if 0 < share < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return UNKNOWN
+    if seconds < 1:
+        return f"{seconds * 1000:,.0f} ms"
+    if seconds < 120:
+        return f"{seconds:.1f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:,.1f} h"
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return UNKNOWN
+    return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
+
+
+def day(time: datetime | None) -> str:
+    return UNKNOWN if time is None else f"{time.day} {time:%b %Y}"
+
+
+def moment(time: datetime | None) -> str:
+    """In UTC, as the store keeps it."""
+    return UNKNOWN if time is None else f"{day(time)}, {time:%H:%M}"
+
+
+def words(name: str) -> str:
+    """One of our own identifiers as a label: `body_error` reads "Body error"."""
+    return name.replace("_", " ").capitalize().replace("Http", "HTTP")
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"

@@ -1,0 +1,59 @@
+"""Small pieces of HTML, styled by style.css. A plain string is always escaped; only `Markup` passes as it is."""
+
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from tracemelon.dashboard.ui.colours import HIDDEN, NEUTRAL, OUTCOME_COLOURS, OUTCOME_LABELS, VERDICT_COLOURS
+from tracemelon.queries.verdicts import VERDICT_LABELS
+
+
+def element(tag: str, *children: str | None, kind: str = "", **attributes: str | None) -> Markup:
+    """`kind` names classes of style.css, without their `tm-` prefix."""
+    named = {"class": " ".join(f"tm-{name}" for name in kind.split()) or None, **attributes}
+    pairs = Markup().join(
+        Markup(' {}="{}"').format(name.replace("_", "-"), value) for name, value in named.items() if value is not None
+    )
+    return Markup("<{0}{1}>{2}</{0}>").format(tag, pairs, Markup().join(filter(None, children)))
+
+
+def link(text: str, url: str | None) -> Markup:
+    """Without an address, just the text."""
+    return element("a", text, href=url) if url else element("span", text)
+
+
+def code(text: str) -> Markup:
+    return element("code", text, kind="code")
+
+
+def muted(text: str) -> Markup:
+    return element("span", text, kind="muted")
+
+
+def stacked(main: str, below: str | None) -> Markup:
+    """A line with a quieter one under it."""
+    return element("div", main) + (element("div", below, kind="muted small") if below else "")
+
+
+def badge(label: str, colour: str = NEUTRAL, kind: str = "") -> Markup:
+    return element("span", label, kind=f"badge {kind}", style=f"--colour: {colour}")
+
+
+def verdict_badge(verdict: str) -> Markup:
+    return badge(VERDICT_LABELS[verdict], VERDICT_COLOURS[verdict], "melon" if verdict == "silent_failure" else "")
+
+
+def outcome_badge(outcome: str, hidden: bool = False) -> Markup:
+    if hidden and outcome == "error":
+        return badge("Failed, span green", HIDDEN, "melon")
+    return badge(OUTCOME_LABELS[outcome], OUTCOME_COLOURS[outcome])
+
+
+def bar(parts: Iterable[tuple[float, str]], whole: float) -> Markup:
+    """Amounts and their colours, side by side on a track. Put the figures beside it."""
+    filled = (
+        element("span", style=f"width: {amount / whole:.2%}; background: {colour}")
+        for amount, colour in parts
+        if amount
+    )
+    return element("span", *filled, kind="bar", aria_hidden="true")

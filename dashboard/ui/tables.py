@@ -1,0 +1,57 @@
+"""Tables whose text wraps and whose rows are links."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import streamlit as st
+from markupsafe import Markup
+
+from tracemelon.dashboard.ui.address import change_address
+from tracemelon.dashboard.ui.markup import element
+
+Row = TypeVar("Row")
+PAGE_SIZE = 25
+
+
+@dataclass(frozen=True)
+class Column(Generic[Row]):
+    title: str
+    cell: Callable[[Row], str]  # plain text, which is escaped, or a piece from markup.py
+    kind: str = ""  # any of: number (right-aligned), nowrap, wide (takes the spare room), optional (hidden when narrow)
+    help: str | None = None
+
+
+def show_table(
+    rows: Sequence[Row], columns: Sequence[Column[Row]], opens: Callable[[Row], str | None] | None = None
+) -> None:
+    """`opens` gives the address that a click on a row leads to. Links in its cells keep their own."""
+    head = element("tr", *(element("th", c.title, kind=c.kind, title=c.help, scope="col") for c in columns))
+    body = (_row(row, columns, opens(row) if opens else None) for row in rows)
+    st.html(element("div", element("table", element("thead", head), element("tbody", *body)), kind="table"))
+
+
+def _row(row: Row, columns: Sequence[Column[Row]], url: str | None) -> Markup:
+    cells = [column.cell(row) for column in columns]
+    if url:
+        cells[0] = element("a", cells[0], kind="opener", href=url)
+    return element("tr", *(element("td", cell, kind=column.kind) for cell, column in zip(cells, columns, strict=True)))
+
+
+def current_offset(total: int, page_size: int = PAGE_SIZE) -> int:
+    """Of the first row on the page that the URL names, or on the nearest page that exists."""
+    asked = st.query_params.get("page", "")
+    page = int(asked) if asked.isdecimal() and len(asked) < 10 else 1
+    return max(0, min(page - 1, (total - 1) // page_size)) * page_size
+
+
+def show_pager(total: int, page_size: int = PAGE_SIZE) -> None:
+    if total <= page_size:
+        return
+    offset = current_offset(total, page_size)
+    st.session_state["pager"] = offset // page_size + 1
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"{offset + 1:,} to {min(offset + page_size, total):,} of {total:,}")
+        st.pagination(
+            -(-total // page_size), key="pager", on_change=lambda: change_address(page=st.session_state["pager"])
+        )

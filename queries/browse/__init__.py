@@ -1,0 +1,1 @@
+"""What the pages for browsing read: overview, sessions, traces, detection gaps and coverage."""
