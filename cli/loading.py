@@ -3,6 +3,7 @@
 import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from tracemelon.cli.terminal import counted, progress_bar, say, say_verdicts
@@ -28,8 +29,8 @@ def use_policy(store: Store, path: Path | None) -> None:
 
 def load_paths(store: Store, paths: Sequence[Path]) -> LoadReport:
     """Says what was refused. `-` is standard input."""
-    with scratch_folder(store.path) as scratch, progress_bar() as progress:
-        sources = [_rereadable(source, scratch / str(place)) for place, source in enumerate(sources_in(paths))]
+    with ExitStack() as copies, progress_bar() as progress:
+        sources = [_rereadable(source, store, copies) for source in sources_in(paths)]
         report = load(store, sources, progress)
     problems = report.problems
     for problem in problems[:_MOST_PROBLEMS_SHOWN]:
@@ -39,11 +40,12 @@ def load_paths(store: Store, paths: Sequence[Path]) -> LoadReport:
     return report
 
 
-def _rereadable(source: Source, copy: Path) -> Source:
+def _rereadable(source: Source, store: Store, copies: ExitStack) -> Source:
     """Readers seek, and a pipe cannot."""
     is_stdin = source.name == "-"
     if not (is_stdin or source.path.is_fifo()):
         return source
+    copy = copies.enter_context(scratch_folder(store.path)) / "piped"
     with copy.open("wb") as out, sys.stdin.buffer if is_stdin else source.path.open("rb") as pipe:
         shutil.copyfileobj(pipe, out)
     return Source(copy, "standard input" if is_stdin else source.name)

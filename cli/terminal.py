@@ -1,20 +1,13 @@
 """Messages for people. They go to standard error, and trace text in them stays text."""
 
-import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 import click
 
+from tracemelon.queries.printable import printable as printable
 from tracemelon.queries.verdicts import VERDICT_LABELS
-
-# Control codes, and the marks that reverse the direction of text.
-_STEERS_A_TERMINAL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def printable(text: str) -> str:
-    return _STEERS_A_TERMINAL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def say(message: str) -> None:

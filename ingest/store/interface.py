@@ -56,6 +56,9 @@ class Store(Database, Protocol):
     def prune(self, before: datetime) -> Pruned:
         """Deletes the sessions and other traces that ended before this UTC time, and gives their disk space back."""
 
+    def copy_to(self, target: Path) -> None:
+        """Writes a consistent copy of the store to a new file in a scratch folder."""
+
 
 def judged_by(policy_source: str) -> str:
     return f"{rules_digest()}-{xxh3_64_hexdigest(policy_source.encode())}"

@@ -1,5 +1,7 @@
-"""A store that this process has open. DuckDB admits one writing process, and one instance in it."""
+"""A store that this process has open."""
 
+import logging
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,31 +9,38 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from duckdb import DuckDBPyConnection
+import duckdb
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from tracemelon.ingest.store import schema
+from tracemelon.ingest.store.copying import copy_store, count_expired
+from tracemelon.ingest.store.errors import plain_errors
+from tracemelon.ingest.store.file import StoreFile
+from tracemelon.ingest.store.guard import check_reads_only
 from tracemelon.ingest.store.interface import Merged, Pruned, ReviewStatus, Staged, judged_by
-from tracemelon.ingest.store.paths import scratch_folder, work_folder
-from tracemelon.queries.database import Parameters, connect, quoted
+from tracemelon.ingest.store.paths import scratch_folder
+from tracemelon.queries.database import Parameters, quoted
+from tracemelon.queries.errors import UserError
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
     from tracemelon.ingest.store.merging import Merge
 
-# Small row groups keep an import's memory low and let a look-up skip more. DuckDB does not remember the setting.
-_WRITING = "ROW_GROUP_SIZE 16384, STORAGE_VERSION 'v2.0.0'"
+_SPANS_WORTH_A_NOTICE = 50_000
+_LOST_IN_ARROW = re.compile(r"\b(BIT|BIGNUM|UHUGEINT|GEOMETRY|VARIANT|TIME WITH TIME ZONE)\b")
 
 
 class LocalStore:
+    """Safe to share between threads. Trouble that the user can put right is raised as UserError."""
+
     def __init__(self, path: Path, read_only: bool = False) -> None:
         self.path = path.resolve()
         self.version = 0  # grows with every change made through this object
         self._writing = threading.Lock()
-        self._instance = connect(temp_directory=str(work_folder(self.path) / "spill"), preserve_insertion_order=False)
+        with plain_errors(self.path):
+            self._file = StoreFile(self.path, read_only)
         try:
-            options = "READ_ONLY" if read_only else _WRITING
-            self._instance.execute(f"ATTACH {quoted(self.path)} AS store (TYPE duckdb, {options})")
             if not read_only and not self.is_up_to_date():
                 self._bring_up_to_date()
         except BaseException:
@@ -39,7 +48,7 @@ class LocalStore:
             raise
 
     def close(self) -> None:
-        self._instance.close()
+        self._file.close()
 
     def is_up_to_date(self) -> bool:
         with self.cursor() as cursor:
@@ -50,17 +59,22 @@ class LocalStore:
 
     @contextmanager
     def cursor(self) -> Iterator[DuckDBPyConnection]:
-        with self._instance.cursor() as cursor:
-            yield cursor.execute("USE store; SET enable_progress_bar = false")
+        """Unguarded. Pruning waits for it to be closed."""
+        with plain_errors(self.path), self._file.cursor() as cursor:
+            yield cursor
 
     def query(self, sql: str, parameters: Parameters | None = None) -> "pa.Table":
-        with self.cursor() as cursor:
-            cursor.execute("BEGIN TRANSACTION READ ONLY")
-            return cursor.execute(sql, parameters or None).to_arrow_table()
+        try:
+            check_reads_only(sql)
+            with self.cursor() as cursor:
+                cursor.execute("BEGIN TRANSACTION READ ONLY")
+                return _as_arrow(cursor.sql(sql, params=parameters or None))
+        except duckdb.Error as error:
+            raise UserError(str(error).replace("\n\n", "\n").strip()) from error
 
     def policy_source(self) -> str:
         with self.cursor() as cursor:
-            return str(cursor.execute("SELECT policy FROM store_info").fetchall()[0][0])
+            return _policy_source(cursor)
 
     def loaded_files(self) -> set[str]:
         with self.cursor() as cursor:
@@ -68,7 +82,7 @@ class LocalStore:
 
     def merge(self, staged: Staged) -> Merged:
         with self._transaction() as cursor:
-            merged, source = Merged(), self.policy_source()
+            merged, source = Merged(), _policy_source(cursor)
             if staged.pieces:
                 with self._merge(cursor, source) as merge:
                     merged = merge.add(list(map(Path, staged.pieces)), staged.judged_by == judged_by(source))
@@ -90,12 +104,26 @@ class LocalStore:
                 )
 
     def prune(self, before: datetime) -> Pruned:
-        raise NotImplementedError
+        with self._writing, plain_errors(self.path):
+            expired = count_expired(self, before)
+            if expired == Pruned():
+                return expired
+            with scratch_folder(self.path) as scratch:
+                with self.cursor() as cursor:
+                    copy_store(cursor, scratch / "pruned", leave_out_before=before)
+                self._file.replace_with(scratch / "pruned")
+            self.version += 1
+            return expired
+
+    def copy_to(self, target: Path) -> None:
+        with self._writing, self.cursor() as cursor:
+            copy_store(cursor, target)
 
     @contextmanager
     def _transaction(self) -> Iterator[DuckDBPyConnection]:
         """Closing the cursor rolls back whatever was not committed."""
         with self._writing, self.cursor() as cursor:
+            self._file.prepare_log()
             cursor.begin()
             yield cursor
             cursor.commit()
@@ -113,12 +141,34 @@ class LocalStore:
     def _rebuild(self, cursor: DuckDBPyConnection, policy_source: str) -> Merged:
         with self._merge(cursor, policy_source) as merge:
             merged = merge.rebuild()
-        cursor.execute(
-            f"UPDATE store_info SET policy = {quoted(policy_source)}, judged_by = '{judged_by(policy_source)}'"
-        )
+        _mark_judged(cursor, policy_source)
         return merged
 
     def _bring_up_to_date(self) -> None:
         with self._transaction() as cursor:
             schema.bring_up_to_date(cursor, schema.format_version(cursor, self.path))
-            self._rebuild(cursor, cursor.execute("SELECT policy FROM store_info").fetchall()[0][0])
+            [(spans,)] = cursor.execute("SELECT count(*) FROM records").fetchall()
+            if spans >= _SPANS_WORTH_A_NOTICE:
+                logging.getLogger(__name__).warning(f"The rules have changed; judging {spans:,} stored spans again.")
+            if spans:
+                self._rebuild(cursor, _policy_source(cursor))
+            else:
+                schema.recreate_derived_tables(cursor)
+                _mark_judged(cursor, _policy_source(cursor))
+
+
+def _policy_source(cursor: DuckDBPyConnection) -> str:
+    return str(cursor.execute("SELECT policy FROM store_info").fetchall()[0][0])
+
+
+def _mark_judged(cursor: DuckDBPyConnection, policy_source: str) -> None:
+    cursor.execute(f"UPDATE store_info SET policy = {quoted(policy_source)}, judged_by = '{judged_by(policy_source)}'")
+
+
+def _as_arrow(rows: DuckDBPyRelation) -> "pa.Table":
+    """The few types that would reach Arrow as DuckDB's own bytes come as text."""
+    as_text = [bool(_LOST_IN_ARROW.search(str(kind))) for kind in rows.types]
+    if not any(as_text):
+        return rows.to_arrow_table()
+    columns = ", ".join(f"#{place}{'::VARCHAR' if is_text else ''}" for place, is_text in enumerate(as_text, 1))
+    return rows.project(columns).to_arrow_table().rename_columns(rows.columns)

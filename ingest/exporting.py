@@ -1,0 +1,46 @@
+"""Exports the spans of a selection from a store, in bounded memory."""
+
+from collections.abc import Iterator, Sequence
+from typing import BinaryIO, Literal
+
+from tracemelon.ingest.export import write_otlp_json, write_parquet
+from tracemelon.ingest.records import as_spans
+from tracemelon.queries.database import Database, sql_file
+from tracemelon.queries.errors import UserError
+from tracemelon.queries.selection import Selection, query_selected
+from tracemelon.queries.span import Span
+
+ExportFormat = Literal["otlp", "parquet"]
+
+_WRITERS = {"otlp": write_otlp_json, "parquet": write_parquet}
+_BATCH_BYTES = 16 * 2**20  # a trace is never split, so a batch can be larger by one trace
+
+
+def export_selection(
+    database: Database, selection: Selection, export_format: ExportFormat, out: BinaryIO, ids: Sequence[str] = ()
+) -> int:
+    """Writes the selected sessions whole, and returns the number of spans and log records.
+
+    `ids` narrows the selection to those sessions or traces. With no filter, traces that are no session come too.
+    """
+    if ids and (unknown := database.query(sql_file("export/unknown_ids"), {"ids": list(ids)})["id"].to_pylist()):
+        raise UserError(f"No session or trace has the id {', '.join(unknown)}.")
+    batches = query_selected(
+        database,
+        "export/batches",
+        selection,
+        ids=list(ids) or None,
+        everything=not selection.filters(),
+        batch_bytes=_BATCH_BYTES,
+    )
+    written = 0
+
+    def spans() -> Iterator[list[Span]]:
+        nonlocal written
+        for trace_ids in batches["trace_ids"]:
+            records = database.query(sql_file("export/records"), {"trace_ids": trace_ids.as_py()})
+            written += records.num_rows
+            yield as_spans(records)
+
+    _WRITERS[export_format](spans(), out)
+    return written

@@ -1,0 +1,7 @@
+-- One row: how much belongs to the traces in `expired`.
+SELECT
+    count(DISTINCT session_id) AS sessions,
+    count(*) FILTER (session_id IS NULL) AS other_traces,
+    (SELECT count(*) FROM records SEMI JOIN expired USING (trace_id)) AS spans,
+    (SELECT count(*) FROM reviews SEMI JOIN expired USING (session_id)) AS reviews
+FROM expired

@@ -1,0 +1,1 @@
+"""The stored spans of a selection, a batch at a time."""
