@@ -1,37 +1,48 @@
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from tracemelon.cli.options import policy_option, store_option
+from tracemelon.cli.serving import PORT, run_server, server_options
 
 
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False))
 @policy_option
-@click.option("--host", default="127.0.0.1")
-@click.option("--port", default=4318)
-@click.option("--no-browser", is_flag=True)
+@click.option(
+    "--watch",
+    "watched",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Keep loading the files that grow or appear in a folder.",
+)
+@click.option("--port", type=PORT, default=4318, show_default=True, help="0 picks a free one.")
+@server_options
 @store_option
 def serve(
-    paths: Sequence[Path], policy_path: Path | None, host: str, port: int, no_browser: bool, store_path: Path
+    paths: tuple[Path, ...],
+    policy_path: Path | None,
+    watched: tuple[Path, ...],
+    port: int,
+    host: str,
+    token: str | None,
+    other_hosts: tuple[str, ...],
+    no_browser: bool,
+    store_path: Path,
 ) -> None:
-    """Open the dashboard."""
-    run(paths, policy_path, host, port, store_path)
+    """Load any paths, open the dashboard, and receive OTLP/HTTP on its port.
 
+    \b
+    Example:
+      tracemelon serve traces/ --watch /var/log/otel
+    """
+    from tracemelon.cli.loading import load_paths, say_summary, use_policy
+    from tracemelon.dashboard.server.listening import listen
+    from tracemelon.ingest.store.opening import own_store
 
-def run(paths: Sequence[Path], policy_path: Path | None, host: str, port: int, store_path: Path) -> None:
-    from contextlib import closing
-
-    from tracemelon.cli.loading import load_paths, use_policy
-    from tracemelon.cli.terminal import say
-    from tracemelon.dashboard.server import serving
-    from tracemelon.dashboard.server.listening import listen, local_url
-    from tracemelon.ingest.store.local import LocalStore
-
-    store_path.parent.mkdir(parents=True, exist_ok=True)
-    with listen(host, port) as listener, closing(LocalStore(store_path)) as store:
+    with listen(host, port) as listener, own_store(store_path) as store:
         use_policy(store, policy_path)
-        load_paths(store, paths)
-        say(f"Dashboard: {local_url(listener)}")
-        serving.serve(store, listener)
+        if paths:
+            say_summary(load_paths(store, paths))
+        run_server(store, listener, token, other_hosts, no_browser, watched)

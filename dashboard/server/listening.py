@@ -7,14 +7,17 @@ import socket
 from tracemelon.queries.errors import UserError
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, or_any_port: bool = False) -> socket.socket:
     """Port 0 is any free one."""
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
+        if error.errno == errno.EADDRINUSE and or_any_port:
+            return listen(host, 0)
         if error.errno == errno.EADDRINUSE:
             raise UserError(f"Port {port} is taken. Choose another with --port.") from None
-        raise UserError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+        cause = str(error.strerror).partition(" (")[0]
+        raise UserError(f"Cannot listen on {host}, port {port}: {cause}.") from None
 
 
 def is_loopback(listener: socket.socket) -> bool:

@@ -1,15 +1,16 @@
 """The Streamlit app, set up to make no outside request."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import streamlit as st
+from starlette.routing import Route
 from starlette.types import ASGIApp
 from streamlit.web.bootstrap import load_config_options
 
 from tracemelon.ingest.limits import MAX_UPLOAD_BYTES, MIB
 
 _DASHBOARD = Path(__file__).parents[1]
-_THEME = _DASHBOARD / "ui" / "theme.toml"
 
 _SETTINGS = {
     "browser.gatherUsageStats": False,
@@ -24,9 +25,10 @@ _SETTINGS = {
     "server.fileWatcherType": "none",
     "server.headless": True,
     "server.maxUploadSize": MAX_UPLOAD_BYTES // MIB,
+    "theme.base": str(_DASHBOARD / "ui" / "theme.toml"),
 }
 
 
-def pages() -> ASGIApp:
-    load_config_options(_SETTINGS | ({"theme.base": str(_THEME)} if _THEME.exists() else {}))
-    return st.App(_DASHBOARD / "app.py")
+def pages(routes: Sequence[Route]) -> ASGIApp:
+    load_config_options(_SETTINGS)
+    return st.App(_DASHBOARD / "app.py", routes=routes)
