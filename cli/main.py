@@ -4,11 +4,14 @@ import click
 
 from tracemelon.cli.command import Group
 from tracemelon.cli.commands.backup import backup
+from tracemelon.cli.commands.check import check
 from tracemelon.cli.commands.demo import demo
+from tracemelon.cli.commands.explain import explain
 from tracemelon.cli.commands.export import export
 from tracemelon.cli.commands.ingest import ingest
 from tracemelon.cli.commands.policy import policy
 from tracemelon.cli.commands.prune import prune
+from tracemelon.cli.commands.report import report
 from tracemelon.cli.commands.serve import serve
 from tracemelon.cli.commands.sql import sql
 
@@ -24,12 +27,15 @@ def tracemelon() -> None:
 
 for command in (
     backup,
+    check,
     demo,
+    explain,
     export,
     ingest,
     policy,
     serve,
     prune,
+    report,
     sql,
 ):
     tracemelon.add_command(command)
