@@ -42,7 +42,7 @@ SCREENS = (
     Screen("report", "Weekly report", "summarize", "Audit", filters=()),
     Screen("upload", "Upload", "upload", "Set up", filters=(), needs_data=False),
     Screen("policy", "Policy", "policy", "Set up", filters=(), needs_data=False),
-    Screen("search", "Search", "search", None),
+    Screen("search", "Search", "search", None, filters=()),
     Screen("session", "Session", "forum", None, filters=(), has_own_title=True),
 )
 

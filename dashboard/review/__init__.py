@@ -1,0 +1,1 @@
+"""A review as a page, as text and as a Markdown post-mortem."""

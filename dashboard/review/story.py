@@ -1,0 +1,58 @@
+"""The top of the review page: the diagnosis, beside the suspect call's results and who else was hit."""
+
+from markupsafe import Markup
+
+from tracemelon.dashboard.review import wording
+from tracemelon.dashboard.review.pieces import result_box, result_of, sentence, statement_list
+from tracemelon.dashboard.ui.address import session_url
+from tracemelon.dashboard.ui.colours import NEUTRAL, VERDICT_COLOURS
+from tracemelon.dashboard.ui.formats import shortened
+from tracemelon.dashboard.ui.markup import badge, code, element, link, verdict_badge
+from tracemelon.queries.review.diagnosis import diagnose, headline, other_concerns
+from tracemelon.queries.review.fragments import pretty
+from tracemelon.queries.review.impact import impact
+from tracemelon.queries.review.model import Review, SessionReview, SuspectCall
+
+
+def title(review: Review) -> Markup:
+    badges = [badge("Trace, no session")]
+    if isinstance(review, SessionReview):
+        mark = review.session.mark
+        badges = [verdict_badge(review.session.verdict), *([badge(wording.MARK_LABELS[mark.status])] if mark else [])]
+    facts = element("p", sentence(wording.facts(review)), kind="muted small")
+    return element("div", element("h1", shortened(wording.identity(review), 120)), *badges, facts, kind="title")
+
+
+def story(review: Review) -> Markup:
+    colour = VERDICT_COLOURS[review.focus.verdict] if isinstance(review, SessionReview) else NEUTRAL
+    diagnosis = element(
+        "section",
+        element("h2", wording.diagnosis_title(review), kind="muted"),
+        element("p", sentence(headline(review)), kind="headline"),
+        statement_list(diagnose(review)),
+        kind="card diagnosis",
+        style=f"--colour: {colour}",
+    )
+    beside = _context(review) if isinstance(review, SessionReview) else []
+    return element("div", diagnosis, element("section", *beside, kind="card") if beside else None, kind="cards")
+
+
+def _context(review: SessionReview) -> list[Markup]:
+    pieces = []
+    if review.suspect and review.spread:
+        pieces += [element("h2", "What ", code(review.suspect.tool or "the tool"), " returns")]
+        pieces += [_here_and_usually(review, review.suspect), statement_list(impact(review))]
+    if concerns := other_concerns(review):
+        pieces += [element("h2", "Also in this session"), element("div", statement_list(concerns), kind="concerns")]
+    if (mark := review.session.mark) and mark.note:
+        pieces += [element("h2", "Reviewer's note"), element("div", mark.note, kind="said")]
+    return pieces
+
+
+def _here_and_usually(review: SessionReview, call: SuspectCall) -> Markup:
+    if usual := review.usual:
+        label = link("an example", session_url(usual.session_id, usual.span_id))
+        usually = result_box(Markup("Usually ({})").format(label), pretty(usual.result))
+    else:
+        usually = result_box("Usually", element("i", "No good result of this tool is on record", kind="muted"))
+    return element("div", result_box("Here", result_of(call)), usually, kind="boxes")
