@@ -38,6 +38,7 @@ class Selection(msgspec.Struct, frozen=True, kw_only=True):
     unchecked: str | None = None  # a rule that could not check the session
     rule: str | None = None
     family: str | None = None  # of rules
+    answers_from: str | None = None  # the tool behind a wrong answer
     problem: str | None = None  # a kind in the problems table
     review: str | None = None  # confirmed, false_alarm, fixed or none
     template: str | None = None

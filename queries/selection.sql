@@ -31,6 +31,8 @@ AND session_id IN (SELECT session_id FROM findings WHERE rule = $rule AND NOT mu
 
 AND session_id IN (SELECT session_id FROM findings WHERE family = $family AND NOT muted)
 
+AND session_id IN (SELECT session_id FROM findings WHERE family = 'answers' AND tool = $answers_from AND NOT muted)
+
 AND session_id IN (SELECT session_id FROM problems WHERE kind = $problem)
 
 AND coalesce((SELECT any_value(status) FROM reviews WHERE reviews.session_id = sessions.session_id), 'none') = $review

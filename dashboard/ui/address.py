@@ -1,5 +1,6 @@
 """The URL is the only record of what is selected, so any view can be bookmarked or sent to a colleague."""
 
+from contextlib import suppress
 from datetime import UTC, datetime, time
 from typing import Any
 from urllib.parse import urlencode
@@ -22,8 +23,7 @@ def current_selection() -> Selection:
 
 def change_address(**changes: Any) -> None:
     """Sets parameters of the open page, and returns to the first page of its table. None removes one."""
-    kept = {name: st.query_params.get_all(name) for name in st.query_params}
-    st.query_params.from_dict(as_parameters(kept | {"page": None} | changes))
+    st.query_params.from_dict(_changed(changes))
 
 
 def page_url(page: str, selection: Selection | None = None, /, **parameters: Any) -> str:
@@ -42,9 +42,16 @@ def session_url(session_or_trace_id: str, span_id: str | None = None) -> str:
     return page_url("session", id=session_or_trace_id, span=span_id)
 
 
-def same_page_url(page: str, **changes: Any) -> str:
-    """The open page's own address with some parameters changed."""
-    return page_url(page, Selection(), **{name: st.query_params.get_all(name) for name in st.query_params} | changes)
+def changed_url(**changes: Any) -> str:
+    """A link that does what `change_address` does."""
+    return "?" + urlencode(_changed(changes), doseq=True)
+
+
+def bound_to_address(name: str, value: Any) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and write what is chosen to the URL's parameter `name`."""
+    key = f"address_{name}"
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: change_address(**{name: st.session_state[key] or None})}
 
 
 def go_to(page: str, /, **parameters: Any) -> None:
@@ -58,6 +65,11 @@ def as_parameters(values: dict[str, Any]) -> dict[str, list[str]]:
     return {name: list(map(_text, items)) for name, items in listed.items() if items and items[0] is not None}
 
 
+def _changed(changes: dict[str, Any]) -> dict[str, list[str]]:
+    kept = {name: st.query_params.get_all(name) for name in st.query_params}
+    return as_parameters(kept | {"page": None} | changes)
+
+
 def _text(value: object) -> str:
     if isinstance(value, datetime):
         return (value.date() if value.time() == time() else value).isoformat()
@@ -65,8 +77,8 @@ def _text(value: object) -> str:
 
 
 def _time(name: str, text: str) -> datetime:
-    try:
+    with suppress(ValueError):
         parsed = datetime.fromisoformat(text)
-        return parsed.astimezone(UTC).replace(tzinfo=None) if parsed.tzinfo else parsed
-    except (ValueError, OverflowError):
-        raise UserError(f"“{name}” in the address is not a time such as 2026-12-14 or 2026-12-14T09:30.") from None
+        if 1000 < parsed.year < 9000:  # leaves room to add and subtract
+            return parsed.astimezone(UTC).replace(tzinfo=None) if parsed.tzinfo else parsed
+    raise UserError(f"“{name}” in the address is not a time such as 2026-12-14 or 2026-12-14T09:30.")

@@ -1,6 +1,6 @@
 """Numbers, times and names as people read them. An unknown value is a dash, never a zero."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 UNKNOWN = "–"
 
@@ -46,6 +46,15 @@ def day(time: datetime | None) -> str:
 def moment(time: datetime | None) -> str:
     """In UTC, as the store keeps it."""
     return UNKNOWN if time is None else f"{day(time)}, {time:%H:%M}"
+
+
+def period(since: datetime, until: datetime) -> str:
+    """`until` is exclusive, so a period that ends at midnight names the day before."""
+    first = moment(since) if since.hour or since.minute else day(since)
+    last = moment(until) if until.hour or until.minute else day(until - timedelta(days=1))
+    if first == last:
+        return first
+    return f"{first.replace(f' {since.year}', '') if f' {since.year}' in last else first} – {last}"
 
 
 def words(name: str) -> str:

@@ -22,6 +22,11 @@ def link(text: str, url: str | None) -> Markup:
     return element("a", text, href=url) if url else element("span", text)
 
 
+def count_link(count: int, url: str | None) -> Markup:
+    """A number that leads to what it counts. A zero leads nowhere, and stays quiet."""
+    return link(f"{count:,}", url) if count else muted("0")
+
+
 def code(text: str) -> Markup:
     return element("code", text, kind="code")
 

@@ -7,8 +7,9 @@ from typing import Generic, TypeVar
 import streamlit as st
 from markupsafe import Markup
 
-from tracemelon.dashboard.ui.address import change_address
-from tracemelon.dashboard.ui.markup import element
+from tracemelon.dashboard.ui.address import change_address, changed_url
+from tracemelon.dashboard.ui.markup import element, link
+from tracemelon.queries.browse.order import Order
 
 Row = TypeVar("Row")
 PAGE_SIZE = 25
@@ -20,15 +21,28 @@ class Column(Generic[Row]):
     cell: Callable[[Row], str]  # plain text, which is escaped, or a piece from markup.py
     kind: str = ""  # any of: number (right-aligned), nowrap, wide (takes the spare room), optional (hidden when narrow)
     help: str | None = None
+    sort: str | None = None  # makes its heading a link that sorts by this key; see `current_order`
 
 
 def show_table(
     rows: Sequence[Row], columns: Sequence[Column[Row]], opens: Callable[[Row], str | None] | None = None
 ) -> None:
     """`opens` gives the address that a click on a row leads to. Links in its cells keep their own."""
-    head = element("tr", *(element("th", c.title, kind=c.kind, title=c.help, scope="col") for c in columns))
+    head = element("tr", *(_heading(column, columns) for column in columns))
     body = (_row(row, columns, opens(row) if opens else None) for row in rows)
     st.html(element("div", element("table", element("thead", head), element("tbody", *body)), kind="table"))
+
+
+def _heading(column: Column[Row], columns: Sequence[Column[Row]]) -> Markup:
+    title, direction = column.title, None
+    if column.sort:
+        order = current_order([each.sort for each in columns if each.sort])
+        if order.sort == column.sort:
+            title += "\N{NO-BREAK SPACE}" + ("↓" if order.descending else "↑")
+            direction = "descending" if order.descending else "ascending"
+        turned = "ascending" if direction == "descending" else None
+        title = link(title, changed_url(sort=column.sort, order=turned))
+    return element("th", title, kind=column.kind, title=column.help, scope="col", aria_sort=direction)
 
 
 def _row(row: Row, columns: Sequence[Column[Row]], url: str | None) -> Markup:
@@ -36,6 +50,12 @@ def _row(row: Row, columns: Sequence[Column[Row]], url: str | None) -> Markup:
     if url:
         cells[0] = element("a", cells[0], kind="opener", href=url)
     return element("tr", *(element("td", cell, kind=column.kind) for cell, column in zip(cells, columns, strict=True)))
+
+
+def current_order(sorts: Sequence[str]) -> Order:
+    """The one that the URL names, else the newest first."""
+    sort = st.query_params.get("sort", "")
+    return Order(sort, st.query_params.get("order") != "ascending") if sort in sorts else Order()
 
 
 def current_offset(total: int, page_size: int = PAGE_SIZE) -> int:

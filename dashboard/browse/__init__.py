@@ -1,0 +1,1 @@
+"""Parts of the pages for browsing that need no Streamlit."""

@@ -1,0 +1,98 @@
+"""What the traces lack, which checks that turns off, and the switch that records it."""
+
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from tracemelon.queries.database import Database
+from tracemelon.queries.selection import Selection, fetch_selected
+
+
+class Switch(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    advice: str
+    code: str = ""
+    language: str = "python"
+
+
+class Lack(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    title: str
+    effect: str
+    switch: str  # its key among the switches
+    in_policy: bool = False  # the policy can supply it
+
+
+class Framework(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    scopes: list[str]  # wildcard patterns
+    switches: dict[str, Switch]
+
+
+class Advice(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    lacks: dict[str, Lack]
+    switches: dict[str, Switch]  # for any framework that has none of its own
+    frameworks: list[Framework]
+
+
+class Remedy(msgspec.Struct, frozen=True):
+    switch: Switch
+    sources: list[str]  # the frameworks, or unrecognised scopes, whose sessions it would mend
+
+
+class Gap(msgspec.Struct, frozen=True):
+    name: str
+    lack: Lack
+    sessions: int
+    disabled_checks: list[str]
+    remedies: list[Remedy]
+
+
+class CheckRow(msgspec.Struct, frozen=True):
+    rule: str
+    title: str
+    flags: str
+    unchecked: int
+    fired: int
+
+
+class _LackRow(msgspec.Struct, frozen=True):
+    lack: str
+    instrumentation: str
+    sessions: int
+    disabled_checks: list[str]
+
+
+@cache
+def advice() -> Advice:
+    return msgspec.toml.decode(Path(__file__).with_name("switches.toml").read_bytes(), type=Advice)
+
+
+def switch_for(lack: str, scope: str) -> tuple[str, Switch]:
+    """The name of the framework behind an instrumentation scope, and its switch."""
+    key = advice().lacks[lack].switch
+    known = [each for each in advice().frameworks if any(fnmatchcase(scope, pattern) for pattern in each.scopes)]
+    switch = next((each.switches[key] for each in known if key in each.switches), advice().switches[key])
+    return (known[0].name if known else scope), switch
+
+
+def coverage_gaps(database: Database, selection: Selection) -> list[Gap]:
+    """In the order of switches.toml, which puts first what matters most."""
+    rows = fetch_selected(database, "browse/lacks", _LackRow, selection)
+    gaps = []
+    for name, lack in advice().lacks.items():
+        if found := [row for row in rows if row.lack == name]:
+            gaps.append(Gap(name, lack, sum(row.sessions for row in found), found[0].disabled_checks, _remedies(found)))
+    return gaps
+
+
+def checks(database: Database, selection: Selection) -> list[CheckRow]:
+    return fetch_selected(database, "browse/checks", CheckRow, selection)
+
+
+def _remedies(rows: list[_LackRow]) -> list[Remedy]:
+    sources: dict[Switch, list[str]] = {}
+    for row in rows:
+        source, switch = switch_for(row.lack, row.instrumentation)
+        sources.setdefault(switch, []).append(source)
+    return [Remedy(switch, list(dict.fromkeys(names))) for switch, names in sources.items()]
