@@ -17,10 +17,16 @@ TRACEMELON = (sys.executable, "-m", "tracemelon.cli")
 class Server:
     process: subprocess.Popen
     log: Path
+    db: Path | None
     url: str = ""
 
     def said(self):
         return self.log.read_text(encoding="utf-8")
+
+
+def run_command(*args, env=None):
+    command = [*TRACEMELON, *map(str, args)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | (env or {}), timeout=300)
 
 
 def wait_for(condition, seconds=120):
@@ -40,7 +46,7 @@ def running_server(db, *args, command="serve", env=None):
         process = subprocess.Popen(
             [*TRACEMELON, command, *map(str, options)], stdout=out, stderr=out, env=os.environ | (env or {})
         )
-        server = Server(process, log)
+        server = Server(process, log, db)
 
         def announced_url():
             assert process.poll() is None, server.said()
