@@ -6,7 +6,7 @@ from tracemelon.ingest.loading import load, sources_in
 from tracemelon.ingest.store.local import LocalStore
 from tracemelon.sample_traces import DUMPS, POLICY
 
-pytest_plugins = ["support.browser", "support.judging"]
+pytest_plugins = ["support.browser", "support.judging", "support.small_store"]
 
 
 @pytest.fixture(scope="session")
