@@ -1,0 +1,1 @@
+"""The parts of the Budgets, Approvals, Checklist and Policy pages."""

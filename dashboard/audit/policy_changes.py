@@ -1,0 +1,42 @@
+"""What a policy that was just applied changed."""
+
+from markupsafe import Markup
+
+from tracemelon.dashboard.ui.address import session_url, sessions_url
+from tracemelon.dashboard.ui.blocks import show_section
+from tracemelon.dashboard.ui.formats import counted, number, shortened
+from tracemelon.dashboard.ui.markup import count_link, link, verdict_badge
+from tracemelon.dashboard.ui.tables import Column, show_table
+from tracemelon.queries.audit.findings import RuleCount
+from tracemelon.queries.audit.policy_change import Change, Moved
+from tracemelon.queries.catalog import load_rules
+
+_TITLES = {rule.name: rule.title for rule in load_rules()}
+
+
+def show_change(change: Change) -> None:
+    moved = sum(move.sessions for move in change.moves)
+    verdicts = f"{counted(moved, 'verdict')} changed." if moved else "No verdict changed."
+    show_section("What changed", verdicts + ("" if change.rules else " Each rule has as many findings as before."))
+    if change.moves:
+        moves: list[Column[Moved]] = [
+            Column("Was", lambda move: verdict_badge(move.before)),
+            Column("Is now", lambda move: verdict_badge(move.after)),
+            Column("Sessions", lambda move: number(move.sessions), "number"),
+            Column("For example", _examples, "wide"),
+        ]
+        show_table(change.moves, moves)
+    if change.rules:
+        rules: list[Column[tuple[RuleCount, RuleCount]]] = [
+            Column("Rule", lambda pair: _TITLES[pair[1].rule]),
+            Column("Findings before", lambda pair: number(pair[0].findings), "number"),
+            Column(
+                "Findings now", lambda pair: count_link(pair[1].findings, sessions_url(rule=pair[1].rule)), "number"
+            ),
+            Column("Muted now", lambda pair: number(pair[1].muted), "number"),
+        ]
+        show_table(change.rules, rules)
+
+
+def _examples(move: Moved) -> str:
+    return Markup(", ").join(link(shortened(session, 28), session_url(session)) for session in move.examples)

@@ -1,0 +1,1 @@
+"""What the Budgets, Approvals, Checklist and Policy pages read."""
