@@ -19,7 +19,7 @@ from tracemelon.queries.judgement.tables import RESULT_TABLES
 
 _ORDER = {
     "sessions": "start_time",
-    "runs": "turn",
+    "runs": "start_time",
     "model_calls": "start_time",
     "tool_calls": "position",
     "approvals": "asked_time",

@@ -116,14 +116,14 @@ class Story(Script):
 
     def __init__(self, name, judge=None):
         super().__init__(name, judge)
-        self._history, self._run, self._call_numbers = [], ExitStack(), count(1)
+        self.history, self._run, self._call_numbers = [], ExitStack(), count(1)
 
     def user(self, text="Please help.", attributes=None):
         """Starts a run, and returns the id of its agent's span. Without text it resumes after a pause."""
         self.end()
         self.wait(1)
         if text:
-            self._history.append(_message("user", {"type": "text", "content": text}))
+            self.history.append(_message("user", {"type": "text", "content": text}))
         attributes = _agent("assistant") | {"gen_ai.conversation.id": self.name} | (attributes or {})
         return self._run.enter_context(self.within("invoke_agent assistant", attributes))
 
@@ -134,10 +134,10 @@ class Story(Script):
 
     @contextmanager
     def sub_agent(self, name, attributes=None, **ending):
-        outer, self._history = self._history, [_message("user", {"type": "text", "content": "Do your part."})]
+        outer, self.history = self.history, [_message("user", {"type": "text", "content": "Do your part."})]
         with self.within(f"invoke_agent {name}", _agent(name) | (attributes or {}), **ending) as span_id:
             yield span_id
-        self._history = outer
+        self.history = outer
 
     def model(self, *parts, finish=None, tokens=(100, 20), attributes=None, **options):
         """One model call, which returns these message parts."""
@@ -146,7 +146,7 @@ class Story(Script):
         reply = _message("assistant", *parts)
         content = {
             "gen_ai.system_instructions": self.system_prompt and [{"type": "text", "content": self.system_prompt}],
-            "gen_ai.input.messages": self._history,
+            "gen_ai.input.messages": self.history,
             "gen_ai.output.messages": [reply] if parts else None,
         }
         facts = {
@@ -158,7 +158,7 @@ class Story(Script):
             "gen_ai.usage.output_tokens": tokens and tokens[1],
         }
         span_id = self.span("chat", facts | self._content(content) | (attributes or {}), kind="client", **options)
-        self._history += [reply] if parts else []
+        self.history += [reply] if parts else []
         return span_id
 
     def answer(self, text="Here is what I found.", finish="stop", **options):
@@ -194,7 +194,11 @@ class Story(Script):
         return self.run(self.ask(tool, arguments), returns, **options)
 
     def hand(self, call, result):
-        self._history.append(_message("tool", {"type": "tool_call_response", "id": call.id, "response": result}))
+        self.history.append(_message("tool", {"type": "tool_call_response", "id": call.id, "response": result}))
+
+    def forget(self):
+        """The last message is left out of later prompts."""
+        self.history.pop()
 
     def decide(self, call, decision="approved", *, seconds=5, approver="lead-1", approver_type="human", **more):
         approval = {"decision": decision, "approver": approver, "approver_type": approver_type, **more}
