@@ -66,10 +66,10 @@ def show_endings(selection: Selection) -> None:
             return "Budget stop, by a crash", BAD
         return _ENDINGS.get(row.stop_reason, (words(row.stop_reason), NEUTRAL))
 
-    def url(row: Ending) -> str:
+    def url(row: Ending) -> str | None:
         if row.stop_reason == "budget":
             return sessions_url(rule="abrupt_budget_stop" if row.is_crash else "budget_exhausted")
-        return sessions_url(stop_reason=row.stop_reason)
+        return sessions_url(stop_reason=row.stop_reason) if row.ends_a_session else None
 
     columns: list[Column[Ending]] = [
         Column("Ending", lambda row: look(row)[0], "nowrap"),
@@ -96,8 +96,8 @@ def _session_columns(budget: Budget) -> list[Column[PressedSession]]:
         Column("Session", lambda row: stacked(shortened(row.session_id, 28), moment(row.start_time))),
         Column("Agent", lambda row: row.agent or "Unnamed", "optional"),
         Column("Budget", lambda row: badge(*STANDINGS[row.standing])),
-        Column("Used", use, "number"),
+        Column("Used", use, "nowrap"),
         Column("Burned by", lambda row: stacked(_BURNERS[row.burner][0], row.tool)),
-        Column("Cost", lambda row: "unknown" if row.cost_usd is None else dollars(row.cost_usd), "number"),
+        Column("Cost", lambda row: "unknown" if row.cost_usd is None else dollars(row.cost_usd), "nowrap"),
         Column("Verdict", lambda row: verdict_badge(row.verdict), "optional"),
     ]

@@ -59,13 +59,13 @@ def pressure_chart(days: Sequence[Day]) -> go.Figure:
             customdata=[[day.day.isoformat(), standing] for day in days],
             hovertemplate=f"%{{x|%-d %b %Y}}: %{{y:,}} sessions<extra>{label}</extra>",
         )
-    styled(figure, x_title="Day (UTC)", y_title="Sessions").update_layout(barmode="stack")
+    styled(figure, x_title="Day (UTC)", y_title="Sessions a day").update_layout(barmode="stack")
     figure.update_xaxes(tickformat="%-d %b", dtick=_DAY_MS if (days[-1].day - days[0].day).days < 7 else None)
     return figure.update_yaxes(**_whole_ticks(max(day.overrun + day.exhausted + day.near for day in days)))
 
 
 def _range(from_percent: int) -> str:
-    return f"{from_percent}% or more" if from_percent == _LAST_BAR else f"{from_percent}% to under {from_percent + 10}%"
+    return f"Over {from_percent}%" if from_percent == _LAST_BAR else f"{from_percent}% to {from_percent + 10}%"
 
 
 def _whole_ticks(highest: int) -> dict[str, int]:

@@ -8,7 +8,7 @@ import streamlit as st
 from tracemelon.dashboard.audit.budget_charts import pressure_chart, spread_chart
 from tracemelon.dashboard.audit.budget_words import STANDINGS, UNITS, amount
 from tracemelon.dashboard.audit.pieces import muted_note, show_note, with_code
-from tracemelon.dashboard.ui.address import go_to, sessions_url
+from tracemelon.dashboard.ui.address import go_to, page_url, sessions_url
 from tracemelon.dashboard.ui.blocks import Tile, show_chart, show_empty, show_section, show_tiles
 from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import UNKNOWN, counted, number
@@ -41,11 +41,12 @@ def show_standings(summary: Summary) -> None:
     if summary.near_reference:
         near += f"; the list adds {summary.near_reference:,} near the reference line"
     unknown_url = sessions_url(budget=budget, state="unknown") if summary.unknown else None
+    policy_url = page_url("policy") if summary.without_limit else None
     show_tiles(
         tile("overrun", summary.overrun, "went on past the limit"),
         tile("exhausted", summary.exhausted, "stopped by the limit"),
         tile("near", summary.near, near),
-        Tile("No limit set", number(summary.without_limit), f"of {counted(summary.sessions, 'session')}"),
+        Tile("No limit set", number(summary.without_limit), f"of {counted(summary.sessions, 'session')}", policy_url),
         Tile("Use unknown", number(summary.unknown), "not counted as within", unknown_url),
     )
     no_limit = (
@@ -79,9 +80,8 @@ def show_spread(selection: Selection, summary: Summary) -> None:
     if unlimited := [bar for bar in bars if bar.is_reference]:
         figure = spread_chart(unlimited, amount(budget, summary.reference))
         charts.append((figure, "Sessions with no limit, by their use against a reference line", None))
-    if any(day.overrun + day.exhausted + day.near for day in ask(by_day, selection, budget)):
-        figure = pressure_chart(ask(by_day, selection, budget))
-        charts.append((figure, "Overrun, exhausted and near sessions per day", open_day))
+    if summary.overrun + summary.exhausted + summary.near and (days := ask(by_day, selection, budget)):
+        charts.append((pressure_chart(days), "Overrun, exhausted and near sessions per day", open_day))
     for row in filter(None, (charts[:2], charts[2:])):
         for column, chart in zip(st.columns(len(row)), row, strict=True):
             with column:
@@ -106,7 +106,7 @@ def show_agents(selection: Selection, budget: Budget) -> None:
     columns: list[Column[AgentUse]] = [
         Column("Agent", lambda row: stacked(row.agent or "Unnamed", counted(row.sessions, "session"))),
         Column("Median", lambda row: amount(budget, row.median), "number"),
-        Column("95% under", lambda row: amount(budget, row.p95), "number optional", "95% of sessions used no more"),
+        Column("95% within", lambda row: amount(budget, row.p95), "number optional", "95% of sessions used no more"),
         Column("Most", lambda row: amount(budget, row.most), "number"),
         Column("Limit", limit, "number"),
         count("overrun", "Overrun"),

@@ -10,20 +10,12 @@ from tracemelon.dashboard.ui.address import bound_to_address, page_url, sessions
 from tracemelon.dashboard.ui.colours import VERDICT_COLOURS
 from tracemelon.dashboard.ui.formats import counted
 from tracemelon.dashboard.ui.markup import code, element, link
+from tracemelon.queries.browse.coverage import advice
 
 Option = TypeVar("Option", bound=str)
 
 BAD, SERIOUS, WARNING = VERDICT_COLOURS["erroring"], "#e07b39", VERDICT_COLOURS["degraded"]
 GOOD, UNSURE = VERDICT_COLOURS["healthy"], VERDICT_COLOURS["unverified"]
-
-_LACKS = {
-    "arguments": "tool arguments",
-    "results": "tool results",
-    "idempotency": "idempotency flags",
-    "tokens": "token counts",
-    "token_limit": "a token limit",
-    "draft_tools": "draft tools in the policy",
-}
 
 
 def choice(parameter: str, label: str, options: Mapping[Option, str]) -> Option:
@@ -63,7 +55,7 @@ def muted_note(count: int, noun: str = "finding") -> str | None:
 def lacks_note(lacks: Mapping[str, int]) -> str | None:
     """What is missing, each leading to the sessions that lack it."""
     links = [
-        link(f"{_LACKS.get(lack, lack.replace('_', ' '))} in {counted(sessions, 'session')}", sessions_url(lacks=lack))
+        link(f"{advice().lacks[lack].title.lower()} in {counted(sessions, 'session')}", sessions_url(lacks=lack))
         for lack, sessions in lacks.items()
     ]
     return Markup("Missing: {}.").format(Markup(", ").join(links)) if links else None

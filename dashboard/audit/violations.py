@@ -15,6 +15,7 @@ from tracemelon.queries.catalog import load_rules
 from tracemelon.queries.selection import Selection
 
 _PAGE_SIZE = 10
+_CHANGED = f"color: inherit; font-weight: 600; background: color-mix(in srgb, {WARNING} 35%, transparent)"
 _RULES = {rule.name: rule for rule in load_rules()}
 
 
@@ -73,6 +74,6 @@ def _evidence(row: Violation) -> str:
 def _compared(argument: Compared) -> str:
     def value(text: str | None) -> str:
         shown = muted("absent") if text is None else code(text)
-        return element("td", shown if argument.approved == argument.ran else element("mark", shown))
+        return element("td", shown if argument.approved == argument.ran else element("mark", shown, style=_CHANGED))
 
     return element("tr", element("td", argument.name), value(argument.approved), value(argument.ran))

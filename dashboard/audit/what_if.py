@@ -19,7 +19,9 @@ _STEPS: dict[Budget, float] = {"steps": 1, "seconds": 5, "tokens_per_turn": 500,
 @st.fragment
 def show_what_if(selection: Selection, summary: Summary) -> None:
     budget, step = summary.budget, float(_STEPS[summary.budget])
-    show_section("What if the limit were different?", "Replayed as if it were checked before every model call.")
+    show_section(
+        "What if the limit were different?", "One limit for all selected sessions, checked before every model call."
+    )
     lowest = 0.0001 if budget == "cost_usd" else 1.0
     limit = st.number_input(
         f"Limit, in {UNITS[budget]}",
@@ -34,7 +36,7 @@ def show_what_if(selection: Selection, summary: Summary) -> None:
     share = f"{percent(replay.healthy_cut_off, replay.healthy)} of {replay.healthy:,}" if replay.healthy else ""
     show_tiles(
         Tile("Healthy sessions cut off", number(replay.healthy_cut_off), share),
-        Tile("Other sessions cut short", number(replay.others_cut_off), "not healthy as it is"),
+        Tile("Other sessions cut short", number(replay.others_cut_off), "that were not healthy anyway"),
         Tile("Model calls saved", number(replay.saved_calls)),
         _saved(replay),
     )

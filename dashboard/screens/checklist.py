@@ -50,13 +50,15 @@ def _show_lines(lines: Sequence[Line]) -> None:
     if (only := st.query_params.get("only")) in _STANDINGS:
         lines = [line for line in lines if line.standing == only]
         show_note(f"Showing {counted(len(lines), 'practice')}.", link("Show them all", page_url("checklist")))
-    groups = groupby(lines, lambda line: line.practice.group)
-    for group, its_lines in groups:
-        columns: list[Column[Line]] = [
-            Column("Practice", lambda line: element("div", line.practice.title, style="width: min(20rem, 20vw)")),
-            Column("Standing", lambda line: element("div", _badge(line.standing), style="width: 9.5rem")),
-            Column("In these traces", _what_was_seen, "wide"),
-        ]
+    elif not current_selection().agent:
+        show_note("Each agent has a harness of its own. Choose one above to audit it alone.")
+    # Fixed widths line the groups' tables up.
+    columns: list[Column[Line]] = [
+        Column("Practice", lambda line: element("div", line.practice.title, style="width: min(20rem, 18vw)")),
+        Column("Standing", lambda line: element("div", _badge(line.standing), style="width: 9.5rem")),
+        Column("In these traces", _what_was_seen, "wide"),
+    ]
+    for group, its_lines in groupby(lines, lambda line: line.practice.group):
         show_section(group)
         show_table(list(its_lines), columns, _examples_url)
 
@@ -88,15 +90,16 @@ def _examples_url(line: Line) -> str | None:
 
 
 def _what_was_seen(line: Line) -> str:
-    if line.breaches:
-        count = counted(line.breaches, "tool" if line.practice.subject == "tools" else "case")
-        unseen = f"{line.unseen:,} could not be checked." if line.unseen else None
-        return sentences(link(f"See {count}.", _examples_url(line)), muted_note(line.muted), unseen and _quiet(unseen))
-    return stacked(sentences(_trials(line), muted_note(line.muted)), _what_to_record(line))
+    if not line.breaches:
+        return stacked(sentences(_trials(line), muted_note(line.muted)), _what_to_record(line))
+    count = counted(line.breaches, "tool" if line.practice.subject == "tools" else "case")
+    example = sentences(link(f"{count}:", _examples_url(line)), shortened(line.example or "", 140))
+    return stacked(example, sentences(muted_note(line.muted), _unseen(line)))
 
 
-def _quiet(text: str) -> Markup:
-    return element("span", text, kind="muted small")
+def _unseen(line: Line) -> str | None:
+    noun = "request" if line.practice.subject == "decisions" and not line.lacks else "session"
+    return f"Cannot be seen in {counted(line.unseen, noun)}." if line.unseen else None
 
 
 def _trials(line: Line) -> str:
@@ -109,5 +112,4 @@ def _trials(line: Line) -> str:
 def _what_to_record(line: Line) -> str | None:
     if line.trials and not line.unseen:
         return None
-    hidden = f"Cannot be seen in {counted(line.unseen, 'case')}." if line.unseen else None
-    return sentences(lacks_note(line.lacks) or hidden, with_code(line.practice.record))
+    return sentences(lacks_note(line.lacks) or _unseen(line), with_code(line.practice.record))

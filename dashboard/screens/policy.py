@@ -21,17 +21,16 @@ _TEXT, _UPLOAD, _REFUSED_UPLOAD = "policy-text", "policy-upload", "policy-refuse
 def show() -> None:
     stored = current_store().policy_source()
     st.session_state.setdefault(_TEXT, stored)
-    show_note(
-        "The policy sets limits, risk classes, roles, prices and muted findings. Every page and command judges by it.",
-        None if stored else "None is stored yet: start from the draft, which lists the tools seen.",
-    )
+    show_note("The policy sets limits, risk classes, roles, prices and mutes. Every page and command judges by it.")
     with st.container(horizontal=True):
         wants_to_apply = st.button("Apply", type="primary")
         st.button("Start from the draft", on_click=lambda: _edit(draft_policy(seen_tools(current_store()))))
         st.button("Back to the stored policy", on_click=lambda: _edit(current_store().policy_source()))
         with st.popover("Upload a file"):
             st.file_uploader("A policy in TOML", key=_UPLOAD, max_upload_size=2, on_change=_take_upload)
-        st.download_button("Download", lambda: current_store().policy_source(), "policy.toml", "application/toml")
+        st.download_button(
+            "Download the stored policy", current_store().policy_source, "policy.toml", on_click="ignore"
+        )
     outcome = st.container()
     with st.container(key="policy-editor"):
         text = st.text_area("Policy, in TOML", key=_TEXT, height=520)
@@ -43,6 +42,8 @@ def show() -> None:
             _apply(text)
         elif text != stored:
             st.info("This text is not applied yet.")
+        elif not stored:
+            st.info("No policy is stored yet. Start from the draft, which lists the tools seen.")
 
 
 def _edit(text: str) -> None:
@@ -61,9 +62,10 @@ def _take_upload() -> None:
 
 def _apply(text: str) -> None:
     store = current_store()
+    previous = store.policy_source()
     try:
         parse_policy(text, "Policy")
-        if text == store.policy_source():
+        if text == previous:
             st.info("This is the stored policy already.")
             return
         before = snapshot(store)
@@ -74,7 +76,9 @@ def _apply(text: str) -> None:
         _show_refusal(str(error), text)
         return
     change = change_between(before, snapshot(store))
-    st.success(f"Applied to {counted(change.sessions, 'session')}, and to all that arrive from now on.")
+    st.success(f"Applied. It holds for {counted(change.sessions, 'stored session')}, and for all that arrive.")
+    if previous:
+        st.button("Put the previous policy back in the editor", on_click=_edit, args=(previous,))
     if change.sessions:
         show_change(change)
 

@@ -1,6 +1,6 @@
 """Judges each practice on the selected sessions."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from datetime import datetime
 from typing import Literal
 
@@ -22,6 +22,7 @@ class Line(msgspec.Struct, frozen=True):
     trials: int  # rows that put it to the test where it could be seen
     unseen: int  # sessions that lack something it needs, and rows that hold too little
     lacks: dict[str, int]
+    example: str | None  # of a breach
 
     @property
     def standing(self) -> Standing:
@@ -39,23 +40,34 @@ class Breach(msgspec.Struct, frozen=True):
     message: str
 
 
+class _Tally(msgspec.Struct, frozen=True):
+    """The rows of a practice's subject, by the clauses that they meet."""
+
+    broken: int
+    muted: int
+    unseen: int
+    tested: int
+    example: str | None
+
+
 def checklist(database: Database, selection: Selection) -> list[Line]:
     """Empty when no session is selected."""
     groups = lacking(database, selection)
     if not groups:
         return []
-    findings, rows = rule_counts(database, selection), _count_rows(database, selection)
+    findings, tallies = rule_counts(database, selection), _tallies(database, selection)
 
     def line(practice: Practice) -> Line:
-        own, needs = rows[practice.name], practice.all_needs()
+        own, needs = tallies[practice.name], practice.all_needs()
         fired = [findings[rule] for rule in practice.rules if rule in findings]
         return Line(
             practice,
-            breaches=own["broken"] + sum(count.findings for count in fired),
-            muted=own["muted"] + sum(count.muted for count in fired),
-            trials=own["tested"],
-            unseen=own["unseen"] + sessions_lacking(groups, needs),
+            breaches=own.broken + sum(count.findings for count in fired),
+            muted=own.muted + sum(count.muted for count in fired),
+            trials=own.tested,
+            unseen=own.unseen + sessions_lacking(groups, needs),
             lacks=by_lack(groups, needs),
+            example=next((count.example for count in fired if count.example), own.example),
         )
 
     return [line(practice) for practice in load_practices()]
@@ -74,24 +86,25 @@ def breaches(database: Database, selection: Selection, practice: Practice, limit
     return Over(database, subject, sql).rows(Breach, selection, limit=limit, offset=offset)
 
 
-def _count_rows(database: Database, selection: Selection) -> dict[str, Counter[str]]:
-    """By practice and by what the row shows. Each subject is read once, for all of its practices."""
+def _tallies(database: Database, selection: Selection) -> dict[str, _Tally]:
+    """Each subject is read once, for all of its practices."""
     by_subject = defaultdict(list)
     for practice in load_practices():
         by_subject[practice.subject].append(practice)
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    tallies = {}
     for subject, practices in by_subject.items():
-        columns = ", ".join(f"{_what_a_row_shows(practice)} AS {practice.name}" for practice in practices)
-        sql = f"SELECT {columns}, count(*) AS rows FROM {subject} GROUP BY ALL"
-        for row in Over(database, subject, sql).table(selection).to_pylist():
-            for practice in practices:
-                counts[practice.name][row[practice.name]] += row["rows"]
-    return counts
+        sql = f"SELECT {', '.join(map(_tally_column, practices))} FROM {subject}"
+        [row] = Over(database, subject, sql).rows(dict[str, _Tally], selection)
+        tallies |= row
+    return tallies
 
 
-def _what_a_row_shows(practice: Practice) -> str:
-    is_seen = f"NOT list_has_any(lacks, {needs})" if (needs := practice.all_needs()) else "true"
-    return (
-        f"CASE WHEN {practice.broken} THEN 'broken' WHEN {practice.muted} THEN 'muted' "
-        f"WHEN {practice.unseen} THEN 'unseen' WHEN ({practice.tested}) AND {is_seen} THEN 'tested' END"
-    )
+def _tally_column(practice: Practice) -> str:
+    is_seen = "".join(f" AND NOT list_contains(lacks, '{need}')" for need in practice.all_needs())
+    return f"""{{
+        broken: count(CASE WHEN {practice.broken} THEN 1 END),
+        muted: count(CASE WHEN {practice.muted} THEN 1 END),
+        unseen: count(CASE WHEN {practice.unseen} THEN 1 END),
+        tested: count(CASE WHEN ({practice.tested}){is_seen} THEN 1 END),
+        example: min(CASE WHEN {practice.broken} THEN {practice.evidence} END)
+    }} AS {practice.name}"""

@@ -13,6 +13,7 @@ class RuleCount(msgspec.Struct, frozen=True):
     rule: str
     findings: int = 0  # without the muted ones
     muted: int = 0
+    example: str | None = None
 
 
 class Lacking(msgspec.Struct, frozen=True):

@@ -45,5 +45,7 @@ def change_between(before: Snapshot, after: Snapshot) -> Change:
         for rule in load_rules()
     ]
     return Change(
-        len(after.verdicts), [Moved(*move) for move in moves], [(old, new) for old, new in counts if old != new]
+        len(after.verdicts),
+        [Moved(*move) for move in moves],
+        [(old, new) for old, new in counts if (old.findings, old.muted) != (new.findings, new.muted)],
     )

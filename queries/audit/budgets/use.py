@@ -61,6 +61,7 @@ class Ending(msgspec.Struct, frozen=True):
     stop_reason: str
     is_crash: bool
     runs: int
+    ends_a_session: bool
 
 
 class Burn(msgspec.Struct, frozen=True):
