@@ -10,7 +10,7 @@ from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import counted, percent, shortened
 from tracemelon.dashboard.ui.markup import bar, count_link, element, link, muted, stacked
 from tracemelon.dashboard.ui.tables import Column, show_table
-from tracemelon.queries.browse.coverage import CheckRow, Gap, checks, coverage_gaps
+from tracemelon.queries.browse.coverage import CheckRow, Fix, Gap, checks, fixes
 from tracemelon.queries.browse.overview import totals
 from tracemelon.queries.selection import Selection
 
@@ -21,35 +21,40 @@ def show() -> None:
     if not sessions:
         show_no_sessions()
         return
-    gaps = ask(coverage_gaps, selection)
-    if in_traces := [gap for gap in gaps if not gap.lack.in_policy]:
+    needed = ask(fixes, selection)
+    if in_traces := [fix for fix in needed if not fix.in_policy]:
         show_section(
             "What your traces lack", "Most important first. Content may hold personal data: record it with care."
         )
-        for gap in in_traces:
-            _show_gap(gap, sessions, selection)
+        for fix in in_traces:
+            _show_fix(fix, sessions, selection)
     else:
         show_section("Your traces lack nothing", "They record all that the checks read from them.")
-    if in_policy := [gap for gap in gaps if gap.lack.in_policy]:
-        policy = link("Edit the policy", page_url("policy"))
-        show_section("What a policy would add", Markup("These need no change to your agent. ") + policy)
-        for gap in in_policy:
-            _show_gap(gap, sessions, selection)
+    if in_policy := [fix for fix in needed if fix.in_policy]:
+        show_section(
+            "What a policy would add", "Traces rarely say these. " + link("Edit the policy", page_url("policy"))
+        )
+        for fix in in_policy:
+            _show_fix(fix, sessions, selection)
     _show_checks(selection, sessions)
 
 
-def _show_gap(gap: Gap, sessions: int, selection: Selection) -> None:
-    with st.container(border=True):
-        what, how = st.columns([2, 3], gap="medium")
-        missing = f"missing from {gap.sessions:,} of {counted(sessions, 'session')}"
-        disabled = f"Not checked there: {', '.join(gap.disabled_checks)}." if gap.disabled_checks else None
-        title = element("strong", gap.lack.title) + " " + link(missing, sessions_url(selection, lacks=gap.name))
-        what.html(element("div", title) + stacked(gap.lack.effect, disabled))
-        for remedy in gap.remedies:
-            sources = None if gap.lack.in_policy else f"For {shortened(', '.join(remedy.sources), 200)}"
-            how.html(element("div", sources, kind="muted small") + element("div", remedy.switch.advice))
-            if remedy.switch.code:
-                how.code(remedy.switch.code, language=remedy.switch.language, wrap_lines=True)
+def _show_fix(fix: Fix, sessions: int, selection: Selection) -> None:
+    what, how = st.container(border=True).columns([2, 3], gap="medium")
+    for gap in fix.gaps:
+        what.html(_gap(gap, sessions, selection))
+    for remedy in fix.remedies:
+        sources = None if fix.in_policy else f"For {shortened(', '.join(remedy.sources), 200)}"
+        how.html(element("div", sources, kind="muted small") + element("div", remedy.switch.advice))
+        if remedy.switch.code:
+            how.code(remedy.switch.code, language=remedy.switch.language, wrap_lines=True)
+
+
+def _gap(gap: Gap, sessions: int, selection: Selection) -> Markup:
+    missing = f"missing from {gap.sessions:,} of {counted(sessions, 'session')}"
+    title = element("strong", gap.lack.title) + " " + link(missing, sessions_url(selection, lacks=gap.name))
+    disabled = f"Not checked there: {', '.join(gap.disabled_checks)}." if gap.disabled_checks else None
+    return element("div", title) + stacked(gap.lack.effect, disabled)
 
 
 def _show_checks(selection: Selection, sessions: int) -> None:

@@ -25,7 +25,7 @@ _STRATEGIES = {
     "http_status": ("HTTP status too", "It raised, or has an HTTP status of 400 or more."),
     "empty_result": ("Empty results too", "It did either, or its result carries no data."),
     "tracemelon": ("tracemelon", "Its result or a request under it shows a failure. Contracts are ignored."),
-    "contract": ("Result contract", "The tool itself says that it failed or returned only part."),
+    "contract": ("Result contract", "The tool itself says so, which only a tool with a contract can."),
 }
 _MESSAGES_PER_PAGE = 8
 _TOOLS_SHOWN = 10
@@ -71,7 +71,7 @@ def _kind_cell(strategy: str, row: KindRow) -> Markup:
         return element("span", "Misses all", kind="share", style=f"--colour: {HIDDEN}; --share: 100%")
     text = f"Shows all {flagged:,}" if flagged == possible else f"{flagged:,} of {possible:,}"
     if flagged == possible < row.failures:
-        text = f"All {flagged:,} with one"
+        text = f"All {flagged:,} it covers"
     return element("span", text, kind="share", style=f"--colour: {ACCENT}; --share: {flagged / possible:.0%}")
 
 

@@ -18,8 +18,8 @@ from tracemelon.queries.browse.overview import STEPS, Totals, WrongAnswer, timel
 from tracemelon.queries.selection import Selection
 
 _MEANINGS = {
-    "healthy": "nothing went wrong",
-    "unverified": "cannot be told",
+    "healthy": "no failure found",
+    "unverified": "may have failed",
     "degraded": "partial or recovered",
     "silent_failure": "no span shows it",
     "erroring": "a span shows it",
@@ -42,8 +42,8 @@ def show() -> None:
 def _headline(found: Totals, selection: Selection) -> Markup:
     of_all = f" of {counted(found.sessions, 'session')} "
     for verdict, words in (
-        ("silent_failure", "failed with nothing red to show for it"),
-        ("erroring", "failed, each with a red span to show for it"),
+        ("silent_failure", "failed while their spans stayed green"),
+        ("erroring", "failed, with a red span to show it"),
         ("unverified", "cannot be verified from what was recorded"),
         ("degraded", "had a partial result or a setback"),
     ):

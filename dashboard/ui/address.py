@@ -18,7 +18,9 @@ def current_selection() -> Selection:
     for name in Selection.__struct_fields__:
         if values := [value for value in st.query_params.get_all(name) if value]:
             found[name] = tuple(dict.fromkeys(values)) if name in MANY_VALUED else values[-1]
-    return Selection(**found | {name: _time(name, found[name]) for name in ("since", "until") if name in found})
+    for name in found.keys() & {"since", "until"}:
+        found[name] = _time(name, found[name])
+    return Selection(**found)
 
 
 def change_address(**changes: Any) -> None:

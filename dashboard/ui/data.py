@@ -16,7 +16,7 @@ def ask(
 ) -> Answer:
     """`query(store, ...)`. Arguments must be hashable, and the answer is shared between visitors: do not change it."""
     store = current_store()
-    return cast(Answer, _answer(store, store.version, query, *args, **kwargs))
+    return cast(Answer, _answer(store, store.version, query, *args, **kwargs))  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=128)

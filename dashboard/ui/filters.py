@@ -52,7 +52,7 @@ def _show_choice(name: str, labels: Mapping[str, str], chosen: tuple[str, ...]) 
         name.capitalize(),
         list(dict.fromkeys([*labels, *chosen])),
         format_func=lambda value: labels.get(value, value),
-        placeholder=f"All {name}s",
+        placeholder=name.capitalize(),
         label_visibility="collapsed",
         select_all=False,
         **bound_to_address(name, list(chosen)),

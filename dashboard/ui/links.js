@@ -6,6 +6,7 @@ export default function () {
       path.find((node) => node.matches?.("a[href]")) ??
       path.find((node) => node.matches?.("tr"))?.querySelector("a.tm-opener");
     if (!link || !/^(\.\/|\?)/.test(link.getAttribute("href"))) return;
+    if (link.closest(".stPageLink")) return; // the menu is Streamlit's to follow
     const isOnLink = path.includes(link);
     if (!isOnLink && String(getSelection())) return; // the user is selecting text in a row
     if (event.metaKey || event.ctrlKey || event.shiftKey) {

@@ -69,9 +69,9 @@ def show_pager(total: int, page_size: int = PAGE_SIZE) -> None:
     if total <= page_size:
         return
     offset = current_offset(total, page_size)
-    st.session_state["pager"] = offset // page_size + 1
+    page = offset // page_size + 1
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"{offset + 1:,} to {min(offset + page_size, total):,} of {total:,}")
-        st.pagination(
-            -(-total // page_size), key="pager", on_change=lambda: change_address(page=st.session_state["pager"])
-        )
+        key = f"pager_{page}"  # a new widget for each page, so that it follows the URL
+        pages = -(-total // page_size)
+        st.pagination(pages, default=page, key=key, on_change=lambda: change_address(page=st.session_state[key]))

@@ -45,7 +45,17 @@ class Gap(msgspec.Struct, frozen=True):
     lack: Lack
     sessions: int
     disabled_checks: list[str]
+
+
+class Fix(msgspec.Struct, frozen=True):
+    """Gaps that one switch closes, and that switch in each framework that has them."""
+
+    gaps: list[Gap]
     remedies: list[Remedy]
+
+    @property
+    def in_policy(self) -> bool:
+        return self.gaps[0].lack.in_policy
 
 
 class CheckRow(msgspec.Struct, frozen=True):
@@ -76,14 +86,18 @@ def switch_for(lack: str, scope: str) -> tuple[str, Switch]:
     return (known[0].name if known else scope), switch
 
 
-def coverage_gaps(database: Database, selection: Selection) -> list[Gap]:
+def fixes(database: Database, selection: Selection) -> list[Fix]:
     """In the order of switches.toml, which puts first what matters most."""
     rows = fetch_selected(database, "browse/lacks", _LackRow, selection)
-    gaps = []
+    gaps: dict[str, list[Gap]] = {}
     for name, lack in advice().lacks.items():
         if found := [row for row in rows if row.lack == name]:
-            gaps.append(Gap(name, lack, sum(row.sessions for row in found), found[0].disabled_checks, _remedies(found)))
-    return gaps
+            gap = Gap(name, lack, sum(row.sessions for row in found), found[0].disabled_checks)
+            gaps.setdefault(lack.switch, []).append(gap)
+    return [
+        Fix(closed, _remedies([row for row in rows if any(row.lack == gap.name for gap in closed)]))
+        for closed in gaps.values()
+    ]
 
 
 def checks(database: Database, selection: Selection) -> list[CheckRow]:
