@@ -1,5 +1,6 @@
 """How a command ends when it cannot go on: with one line and an exit code, not a traceback."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
@@ -42,6 +43,8 @@ def _ending_plainly(exit_code: int) -> Iterator[None]:
             _end("Interrupted. What was stored is safe.", _INTERRUPTED)
         if isinstance(error, UserError):
             _end(f"Error: {error}", exit_code)
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            _end("Error: The disk is full. What was stored is safe; make room and try again.", exit_code)
         if isinstance(error, OSError):
             cause = os.strerror(error.errno) if error.errno else error
             _end(f"Error: {error.filename}: {cause}." if error.filename else f"Error: {cause}.", exit_code)
@@ -50,7 +53,7 @@ def _ending_plainly(exit_code: int) -> Iterator[None]:
 
 def _was_interrupted(error: BaseException | None) -> bool:
     """DuckDB, and cleaning up after Ctrl-C, raise errors of their own in its place."""
-    while error and not isinstance(error, KeyboardInterrupt):
+    while error and not isinstance(error, KeyboardInterrupt) and error.args != ("Query interrupted",):
         error = error.__cause__ or error.__context__
     return error is not None
 

@@ -6,17 +6,13 @@ from datetime import UTC, datetime, timedelta
 import click
 
 
-class Moment(click.ParamType):
-    """Converts to UTC without a zone, as the store keeps times."""
-
-    name = "date"
-
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> datetime:
-        try:
-            if days := re.fullmatch(r"(\d+)d", value):
-                moment = datetime.now(UTC) - timedelta(days=int(days[1]))
-            else:
-                moment = datetime.fromisoformat(value)
-            return (moment.astimezone(UTC) if moment.tzinfo else moment).replace(tzinfo=None)
-        except (ValueError, OverflowError):
-            self.fail(f"{value!r} is not like 2026-09-01, 2026-09-01T09:00+09:00 or 90d (days ago).", param, ctx)
+def moment(value: str) -> datetime:
+    """An option's type. Gives UTC without a zone, as the store keeps times."""
+    try:
+        if days := re.fullmatch(r"(\d+)d", value):
+            time = datetime.now(UTC) - timedelta(days=int(days[1]))
+        else:
+            time = datetime.fromisoformat(value)
+        return (time.astimezone(UTC) if time.tzinfo else time).replace(tzinfo=None)
+    except (ValueError, OverflowError):
+        raise click.BadParameter(f"{value!r} is not like 2026-09-01, 2026-09-01T09:00+09:00 or 90d.") from None

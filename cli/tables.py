@@ -15,13 +15,12 @@ _NOT_IN_PARQUET = ("interval", "union", "struct<>")
 
 
 def write_table(rows: pa.Table, out: BinaryIO) -> None:
-    from tracemelon.cli.text_table import LONGEST_CELL, TextTable
+    from tracemelon.cli.text_table import TextTable
 
-    table = TextTable(rows)
-    width = shutil.get_terminal_size().columns if out.isatty() else None
-    out.writelines(f"{line.rstrip()}\n".encode() for line in table.lines(width))
+    table = TextTable(rows, shutil.get_terminal_size().columns if out.isatty() else None)
+    out.writelines(f"{line.rstrip()}\n".encode() for line in table.lines())
     out.flush()
-    cut = f"; values are cut at {LONGEST_CELL:,} characters, and whole with --format json" if table.is_cut else ""
+    cut = "; long values are cut (…), and whole with --format json" if table.is_cut else ""
     say(f"{counted(rows.num_rows, 'row')}{cut}")
 
 

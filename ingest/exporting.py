@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import BinaryIO, Literal
 
 from tracemelon.ingest.export import write_otlp_json, write_parquet
+from tracemelon.ingest.readers.logs import log_span
 from tracemelon.ingest.records import as_spans
 from tracemelon.queries.database import Database, sql_file
 from tracemelon.queries.errors import UserError
@@ -40,7 +41,13 @@ def export_selection(
         for trace_ids in batches["trace_ids"]:
             records = database.query(sql_file("export/records"), {"trace_ids": trace_ids.as_py()})
             written += records.num_rows
-            yield as_spans(records)
+            yield [_as_it_came(span) if span.is_log else span for span in as_spans(records)]
 
     _WRITERS[export_format](spans(), out)
     return written
+
+
+def _as_it_came(log: Span) -> Span:
+    """The store makes up a trace for a log record that has none. Its id, a digest of what was read, tells."""
+    stray = log_span("", log.parent_span_id or "", log.name, log.start_ns, log.attributes, log.resource, log.scope)
+    return stray if stray.span_id == log.span_id else log

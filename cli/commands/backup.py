@@ -28,7 +28,7 @@ def backup(file: Path, store_path: Path) -> None:
         if taken.exists():
             raise UserError(f"{taken} exists. Name a new file.")
     with new_file(file, mode=0o600) as out, open_store(store_path) as store, scratch_folder(store.path) as scratch:
-        store.copy_to(scratch / "backup")
+        store.copy_to(str(scratch / "backup"))
         with (scratch / "backup").open("rb") as copy:
             shutil.copyfileobj(copy, out)
     say(f"Wrote {file} ({file.stat().st_size / 1e6:,.1f} MB). It is a store: open it with --db.")

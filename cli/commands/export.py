@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tracemelon.cli.moments import Moment
+from tracemelon.cli.moments import moment
 from tracemelon.cli.options import store_option
 from tracemelon.cli.output import output_to
 from tracemelon.cli.terminal import counted, say
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("ids", nargs=-1, metavar="[SESSION_OR_TRACE_ID]...")
-@click.option("--since", type=Moment(), help="Sessions that began then or later: a date, a time or days ago (7d).")
-@click.option("--until", type=Moment(), help="Sessions that began before then.")
+@click.option("--since", type=moment, help="Sessions that began then or later: a date, a time or days ago (7d).")
+@click.option("--until", type=moment, help="Sessions that began before then.")
 @click.option("--service", multiple=True, help="Sessions of this service. Can be repeated, as can the next three.")
 @click.option("--agent", multiple=True, help="Sessions of this agent.")
 @click.option("--tool", multiple=True, help="Sessions that called this tool.")

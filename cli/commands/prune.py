@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tracemelon.cli.moments import Moment
+from tracemelon.cli.moments import moment
 from tracemelon.cli.options import store_option
 from tracemelon.cli.terminal import counted, say
 from tracemelon.ingest.store.paths import require_store, size_on_disk
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("--before", type=Moment(), required=True, help="A date or time (UTC unless it says), or days ago: 90d.")
+@click.option("--before", type=moment, required=True, help="A date or time (UTC unless it says), or days ago: 90d.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @store_option
 def prune(before: datetime, yes: bool, store_path: Path) -> None:
@@ -35,11 +35,11 @@ def prune(before: datetime, yes: bool, store_path: Path) -> None:
     with open_store(store_path, read_only=True) as store:  # not held while the user makes up their mind
         expired = count_expired(store, before)
         sessions = store.query("SELECT count(*) FROM sessions")[0][0].as_py()
-    moment = f"{before:%Y-%m-%d %H:%M} UTC"
+    when = f"{before:%Y-%m-%d %H:%M} UTC"
     if not expired.spans:
-        say(f"Nothing ended before {moment}.")
+        say(f"Nothing ended before {when}.")
         return
-    say(f"Ended before {moment}: {_amounts(expired)}. That leaves {counted(sessions - expired.sessions, 'session')}.")
+    say(f"Ended before {when}: {_amounts(expired)}. That leaves {counted(sessions - expired.sessions, 'session')}.")
     if not yes:
         if not sys.stdin.isatty():
             raise UserError("Nothing was deleted, because there is no terminal to ask on. Add --yes to delete them.")
@@ -48,9 +48,8 @@ def prune(before: datetime, yes: bool, store_path: Path) -> None:
     size = size_on_disk(store_path)
     with open_store(store_path) as store:
         pruned = store.prune(before)
-    say(
-        f"Deleted {_amounts(pruned)}. The store went from {size / 1e6:,.1f} to {size_on_disk(store_path) / 1e6:,.1f} MB."
-    )
+    say(f"Deleted {_amounts(pruned)}.")
+    say(f"The store went from {size / 1e6:,.1f} MB to {size_on_disk(store_path) / 1e6:,.1f} MB.")
 
 
 def _amounts(pruned: "Pruned") -> str:

@@ -30,7 +30,7 @@ def plain_errors(store: Path) -> Iterator[None]:
     except (duckdb.OperationalError, duckdb.FatalException, duckdb.InternalError) as error:
         raise _explained(str(error), store) from error
     except duckdb.Error as error:
-        if str(error).startswith("Data Corruption"):
+        if type(error) is duckdb.Error and "corrupt" in str(error).lower():  # this has no class of its own
             raise _explained(str(error), store) from error
         raise
 

@@ -21,6 +21,7 @@ from tracemelon.ingest.store.paths import (
     write_ahead_log,
 )
 from tracemelon.queries.database import connect, quoted
+from tracemelon.queries.errors import UserError
 
 # Small row groups keep an import's memory low and let a look-up skip more. DuckDB does not remember the setting.
 WRITABLE = "TYPE duckdb, ROW_GROUP_SIZE 16384, STORAGE_VERSION 'v2.0.0'"
@@ -29,6 +30,8 @@ _READ_ONLY = "TYPE duckdb, READ_ONLY"
 
 class StoreFile:
     def __init__(self, path: Path, read_only: bool) -> None:
+        if "?" in str(path):  # DuckDB takes the rest for a URL's query, and would put the log elsewhere
+            raise UserError(f"A store's path cannot hold a question mark: {path}. Choose another with --db.")
         self._path, self._read_only = path, read_only
         self._turnstile = threading.Lock()  # held to keep new cursors out
         self._idle = threading.Condition()
@@ -58,8 +61,8 @@ class StoreFile:
         try:
             with self._instance.cursor() as cursor:
                 yield cursor.execute("USE store; SET enable_progress_bar = false")
-        except duckdb.FatalException:  # such as a checkpoint on a full disk; the instance answers nothing after it
-            self._is_broken = True
+        except (duckdb.FatalException, duckdb.IOException, duckdb.TransactionException):
+            self._is_broken = True  # after a checkpoint on a full disk, for one, the instance answers nothing more
             raise
         finally:
             with self._idle:

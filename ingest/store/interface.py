@@ -56,7 +56,7 @@ class Store(Database, Protocol):
     def prune(self, before: datetime) -> Pruned:
         """Deletes the sessions and other traces that ended before this UTC time, and gives their disk space back."""
 
-    def copy_to(self, target: Path) -> None:
+    def copy_to(self, target: str) -> None:
         """Writes a consistent copy of the store to a new file in a scratch folder."""
 
 

@@ -115,9 +115,9 @@ class LocalStore:
             self.version += 1
             return expired
 
-    def copy_to(self, target: Path) -> None:
+    def copy_to(self, target: str) -> None:
         with self._writing, self.cursor() as cursor:
-            copy_store(cursor, target)
+            copy_store(cursor, Path(target))
 
     @contextmanager
     def _transaction(self) -> Iterator[DuckDBPyConnection]:

@@ -24,6 +24,9 @@ def perform(action, path):
             store.apply_policy('[tools.lookup]\nrisk_class = "financial"\n')
         elif action == "prune":
             store.prune(datetime(2026, 9, 10))
+        elif action == "review and prune":
+            store.set_review("long", "fixed", "")  # so far only in the log
+            store.prune(datetime(2026, 9, 10))
 
 
 def die_at_rename(moment):
