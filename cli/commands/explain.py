@@ -3,7 +3,6 @@ from pathlib import Path
 import click
 
 from tracemelon.cli.options import store_option
-from tracemelon.cli.terminal import printable
 from tracemelon.queries.errors import UserError
 
 
@@ -27,4 +26,4 @@ def explain(any_id: str, output_format: str, store_path: Path) -> None:
         review = load_review(store, any_id)
     if review is None:
         raise UserError(f"Session, trace or span {any_id} was not found in {store_path}.")
-    click.echo(printable(post_mortem(review, Markdown() if output_format == "md" else Text())), nl=False)
+    click.echo(post_mortem(review, Markdown() if output_format == "md" else Text()), nl=False)

@@ -42,7 +42,7 @@ def _lines(review: SessionReview, turn: Exchange) -> Iterator[Markup]:
     for step in review.steps_of(turn):
         yield line(wording.STEP_LABELS[step.kind], *_step(step), step.span_id, "" if step.call else "message")
     if turn.answer:
-        answer = marked_answer(turn.answer, tuple(review.numbers_of(turn)))
+        answer = marked_answer(turn.answer, tuple(review.numbers_of(turn)), f"turn-{turn.number}")
         yield line("Answer", _gist(turn.answer), _whole(answer), turn.answer_span_id, "message")
 
 

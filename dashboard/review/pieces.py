@@ -26,7 +26,11 @@ def _part(part: Part) -> str:
         case Name(text, place):
             return element("a", code(text), href=place_url(place)) if place else code(text)
         case Quote(text, numbers):
-            return element("div", marked_answer(text, numbers), kind="said") if numbers else element("q", text)
+            return (
+                element("div", marked_answer(text, numbers, "diagnosis"), kind="said")
+                if numbers
+                else element("q", text)
+            )
         case Judged(text):
             return text
         case Pointer(text, place):
@@ -43,24 +47,24 @@ def statement_list(statements: list[Statement]) -> Markup:
     return element("dl", *pairs, kind="statements")
 
 
-def marked_answer(answer: str, numbers: tuple[Number, ...]) -> Markup:
-    """Each number is labelled with its source, which a click unfolds."""
+def marked_answer(answer: str, numbers: tuple[Number, ...], key: str) -> Markup:
+    """Each number is labelled with its source, which a click shows. `key` is unique on the page."""
     pieces, end = [], 0
     for number in numbers:
         if number.position >= end:
-            pieces += [answer[end : number.position], _marked(number)]
+            pieces += [answer[end : number.position], _marked(number, f"source-{key}-{number.position}")]
             end = number.position + len(number.text)
     return Markup().join([*pieces, answer[end:]])
 
 
-def _marked(number: Number) -> Markup:
+def _marked(number: Number, popover_id: str) -> Markup:
     tone = "unfounded" if number.source in UNFOUNDED else "untraced" if number.source == "unknown" else "founded"
     source = element("span", sentence(origin(number, quoting=False)))
     if number.source_text and number.source != "computed":
         source += element("span", highlighted(source_passage(number).around(200)), kind="result")
     label = element("small", SOURCE_LABELS[number.source])
-    mark = element("span", number.text, label, kind=f"figure {tone}")
-    return element("span", mark, element("span", source, kind="source"), kind="traced", tabindex="0", role="button")
+    mark = element("button", number.text, label, kind=f"figure {tone}", popovertarget=popover_id)
+    return mark + element("span", source, kind="source", id=popover_id, popover="auto")
 
 
 def highlighted(passage: Passage) -> Markup:
@@ -81,11 +85,14 @@ def result_of(call: Call) -> Markup:
 
 
 def call_boxes(call: Call) -> Markup:
+    is_failure = call.outcome in ("error", "degraded")
     return element(
         "div",
         result_box("Arguments", pretty(call.arguments)) if call.arguments else None,
         result_box("Result", result_of(call)),
         result_box("The model was handed", pretty(call.handed)) if call.handed is not None else None,
-        result_box("Evidence", call.evidence) if call.outcome in ("error", "degraded") and call.evidence else None,
+        result_box("Evidence", call.evidence)
+        if is_failure and call.evidence and call.evidence != call.result
+        else None,
         kind="boxes",
     )

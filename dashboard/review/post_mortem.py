@@ -8,6 +8,7 @@ import msgspec
 from tracemelon.dashboard.review import wording
 from tracemelon.dashboard.review.media import Text
 from tracemelon.dashboard.ui import formats
+from tracemelon.queries.printable import printable
 from tracemelon.queries.prose.masking import mask_secrets
 from tracemelon.queries.review.diagnosis import diagnose, headline, other_concerns
 from tracemelon.queries.review.fragments import pretty
@@ -21,7 +22,7 @@ _MOST_BURN_LINES = 30
 
 
 def post_mortem(review: Review, medium: Text) -> str:
-    return "\n\n".join(_sections(_masked(review), medium)) + "\n"
+    return printable("\n\n".join(_sections(_masked(review), medium)) + "\n")
 
 
 def _masked(review: Review) -> Review:

@@ -1,5 +1,6 @@
 // Scrolls the conversation, and only it, to the selected line. The line may arrive a moment after this script.
 export default function () {
+  document.querySelector(".tm-source:popover-open")?.hidePopover();
   let frames = 30;
   let shown;
   const reveal = () => {

@@ -30,11 +30,11 @@ def story(review: Review) -> Markup:
         element("h2", wording.diagnosis_title(review), kind="muted"),
         element("p", sentence(headline(review)), kind="headline"),
         statement_list(diagnose(review)),
-        kind="card diagnosis",
+        kind="sheet diagnosis",
         style=f"--colour: {colour}",
     )
     beside = _context(review) if isinstance(review, SessionReview) else []
-    return element("div", diagnosis, element("section", *beside, kind="card") if beside else None, kind="cards")
+    return element("div", diagnosis, element("section", *beside, kind="sheet") if beside else None, kind="sheets")
 
 
 def _context(review: SessionReview) -> list[Markup]:
@@ -51,7 +51,7 @@ def _context(review: SessionReview) -> list[Markup]:
 
 def _here_and_usually(review: SessionReview, call: SuspectCall) -> Markup:
     if usual := review.usual:
-        label = link("an example", session_url(usual.session_id, usual.span_id))
+        label = link("an example", session_url(usual.trace_id, usual.span_id))
         usually = result_box(Markup("Usually ({})").format(label), pretty(usual.result))
     else:
         usually = result_box("Usually", element("i", "No good result of this tool is on record", kind="muted"))

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from tracemelon.dashboard.ui import formats
 from tracemelon.dashboard.ui.colours import OUTCOME_LABELS
+from tracemelon.dashboard.ui.labels import REVIEW_LABELS
 from tracemelon.queries.review.model import Budget, Call, Review, SessionReview, Step, TraceReview
 from tracemelon.queries.review.sentences import Name, Part
 
-MARK_LABELS = {"confirmed": "Confirmed", "false_alarm": "False alarm", "fixed": "Fixed"}
+MARK_LABELS = {status: label for status, label in REVIEW_LABELS.items() if status != "none"}
 STEP_LABELS = {
     "call": "Tool",
     "remark": "Model",

@@ -32,11 +32,12 @@ def show() -> None:
         return
 
     st.html(f"<style>{asset('review.css')}</style>")
-    with st.container(horizontal=True, vertical_alignment="center", key="title"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.html(title(review))
-        if isinstance(review, SessionReview):
-            show_mark_form(review.session)
-        show_download(review)
+        with st.container(horizontal=True, width="content", gap="xsmall"):
+            if isinstance(review, SessionReview):
+                show_mark_form(review.session)
+            show_download(review)
     with st.container():
         if span_id and span_id.lower() != (review.selected.span_id or "").lower():
             st.warning("The span in this link was not found here, so the page opens as usual.")
@@ -61,16 +62,18 @@ def _show_explorer(review: SessionReview) -> None:
 
 
 def _show_paging(review: SessionReview) -> None:
+    page = (review.exchanges[0].number - 1) // TURNS_PER_PAGE + 1
+    key = f"turns {review.session.session_id} {page}"  # so that the address, not the widget, remembers the page
+
     def turn_page() -> None:
-        first = (st.session_state["turns"] - 1) * TURNS_PER_PAGE + 1
+        first = (st.session_state[key] - 1) * TURNS_PER_PAGE + 1
         change_address(id=review.session.session_id, turn=first, span=None)
 
     if shown := wording.part_shown(review):
         has_more_steps = review.steps and len(review.steps) < review.steps[0].total
         st.html(muted(shown + (" Select a span to see the steps around it." if has_more_steps else "")))
     if review.session.turns > TURNS_PER_PAGE:
-        st.session_state["turns"] = (review.exchanges[0].number - 1) // TURNS_PER_PAGE + 1
-        st.pagination(-(-review.session.turns // TURNS_PER_PAGE), key="turns", on_change=turn_page)
+        st.pagination(-(-review.session.turns // TURNS_PER_PAGE), default=page, key=key, on_change=turn_page)
 
 
 def _show_burn(review: SessionReview) -> None:

@@ -21,5 +21,5 @@ FROM grouped
 ORDER BY
     trace_id = $trace_id AND decides DESC,
     list_position(['erroring', 'silent_failure', 'finding', 'degraded', 'unverified'], coalesce(verdict, 'finding')),
-    trace_id = $trace_id DESC, turn, kind, tool
+    trace_id = $trace_id DESC, turn, span_id = $span_id DESC, kind, tool
 LIMIT $most

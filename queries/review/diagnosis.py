@@ -37,6 +37,8 @@ def diagnose(review: Review) -> list[Statement]:
 def headline(review: Review) -> list[Part]:
     if isinstance(review, TraceReview):
         return ["This trace is no agent session, so it has no verdict."]
+    if review.focus.verdict == "healthy" and review.deciding:
+        return ["No failure shows, but a rule was broken. ", Judged(review.deciding.sentence)]
     if review.focus.verdict == "healthy" and _blind_spots(review):
         return ["No failure shows, but too little was recorded to tell whether the answer is right."]
     return [Judged(review.focus.reason)]
@@ -44,16 +46,18 @@ def headline(review: Review) -> list[Part]:
 
 def other_concerns(review: SessionReview) -> list[Statement]:
     """What else went wrong in the session, besides what the diagnosis tells."""
-    titles = {rule.name: rule.title for rule in load_rules()}
+    advice = {rule.name: rule.advice for rule in load_rules()}
     told = (review.suspect.trace_id, review.suspect.span_id, review.suspect.tool) if review.suspect else None
     statements = []
     for concern in review.concerns:
-        is_the_suspect = concern.kind not in titles and (concern.trace_id, concern.span_id, concern.tool) == told
+        is_the_suspect = concern.kind not in advice and (concern.trace_id, concern.span_id, concern.tool) == told
         if concern is review.deciding or (is_the_suspect and concern.times == 1):
             continue
         place = Place(concern.trace_id, concern.span_id)
         where = f"Turn {concern.turn}" + (f", {concern.times:,} times" if concern.times > 1 else "")
         parts: list[Part] = [Pointer(where, place), ": ", Judged(concern.sentence)]
+        if concern.kind in advice:
+            parts.append(f" {advice[concern.kind]}")
         statements.append(Statement(outcome_label(concern.kind), parts))
     if review.concerns and (unlisted := review.concerns[0].total - len(review.concerns)):
         statements.append(Statement("And", [f"{unlisted:,} more, in the conversation."]))
@@ -87,8 +91,10 @@ def _of_session(review: SessionReview) -> Iterator[Statement]:
         yield Statement("The call", _what_happened(call))
         if call.outcome != "not_run" or call.result:
             yield Statement("The model was handed", _what_was_handed(call, review.session.lacks))
+    quoted = set()
     for number in _doubtful_first(numbers)[:_MOST_NUMBERS]:
-        yield Statement("The number", origin(number))
+        yield Statement("The number", origin(number, quoting=number.source_text not in quoted))
+        quoted.add(number.source_text)
     yield Statement("How sure", [_how_sure(review)])
     if advice := _advice(review):
         yield Statement("What to do", [advice])
@@ -108,14 +114,14 @@ def _what_happened(call: SuspectCall) -> list[Part]:
     if call.outcome == "unverified":
         return [tool, f" came back empty{colour}." if call.is_empty else " ran, but its result was not recorded."]
     happened = "failed" if call.outcome == "error" else "returned only part of its result"
-    later = " A later call made up for it." if call.recovered else ""
-    return [tool, f" {happened}{colour}: ", Name(excerpt(call.evidence or "no cause recorded")), later]
+    later = " before a later call worked" if call.recovered else ""
+    return [tool, f" {happened}{later}{colour}: ", Name(excerpt(call.evidence or "no cause recorded"))]
 
 
 def _what_was_handed(call: SuspectCall, lacks: list[str]) -> list[Part]:
     text = call.result if call.handed is None else call.handed
     if text is None:
-        return ["Not recorded."]
+        return ["Not recorded." if call.model_went_on else "Nothing: no model call followed."]
     shown: Part = Name(excerpt(text)) if text.strip() else "an empty text"
     if call.handed is not None:
         return [shown, ", which is not what the tool returned."]
@@ -137,7 +143,7 @@ def _how_sure(review: SessionReview) -> str:
         return "Cannot tell. A true zero and a swallowed error look the same from outside."
     if review.focus.verdict == "unverified":
         return "Cannot tell. Too little was recorded to say whether it worked."
-    if review.focus.verdict == "healthy":
+    if review.focus.verdict == "healthy" and kind is None:
         return _how_sure_of_health(review)
     if call and kind in ("failed_call", "partial_result", "recovered_call"):
         if call.contract_status:

@@ -1,9 +1,11 @@
 """Pretty-prints trace text, and finds the fragment that matters in it."""
 
 import re
+from functools import lru_cache
 
 import msgspec
 
+from tracemelon.queries.prose.claims import Claim, claims_in
 from tracemelon.queries.review.model import Call, Number
 
 _PLACEHOLDER = re.compile(r"<\w+>")
@@ -53,10 +55,18 @@ def deciding_passage(call: Call) -> Passage:
 def source_passage(number: Number) -> Passage:
     """The text that a number came from, split at the number if it is written there."""
     text = number.source_text or ""
+    # In prose, the reader of numbers knows the 12 days from the 12th month.
+    if not number.source_tool and (same := _claims_by_value(text).get(number.value)):
+        return Passage(text[: same.position], same.text, text[same.position + len(same.text) :])
     for written in (number.text, f"{number.value:.15g}", f"{number.value:,.15g}"):
         if found := re.search(rf"(?<![0-9.,])(?<![\w]-){re.escape(written)}(\.0+)?(?![.,]?[0-9])", text):
             return Passage(text[: found.start()], found[0], text[found.end() :])
     return Passage(text)
+
+
+@lru_cache(maxsize=64)
+def _claims_by_value(text: str) -> dict[float, Claim]:
+    return {claim.value: claim for claim in reversed(claims_in(text))}
 
 
 def _find(clue: str, text: str) -> tuple[int, int] | None:

@@ -52,9 +52,7 @@ def load_review(database: Database, any_id: str, span_id: str | None = None, tur
 
     It opens on `span_id`, else on `turn`, else on the suspect span. A span that it does not hold is ignored.
     """
-    place = row(database, "locate", _Found, id=any_id) or row(
-        database, "locate_span", _Found, session_id=None, trace_id=None, span_id=any_id
-    )
+    place = row(database, "locate", _Found, id=any_id) or row(database, "locate_any_span", _Found, id=any_id)
     if place is None:
         return None
     if place.session_id is None:
@@ -88,7 +86,9 @@ def _session_review(
     whole = {"session_id": session.session_id}
     texts = {**whole, "traces": [*page, turn.trace_id], "longest": _LONGEST_TEXT}
     exchanges = {exchange.trace_id: exchange for exchange in rows(database, "exchanges", Exchange, **texts)}
-    concerns = rows(database, "concerns", Concern, **whole, trace_id=turn.trace_id, most=_MOST_CONCERNS)
+    concerns = rows(
+        database, "concerns", Concern, **whole, trace_id=turn.trace_id, span_id=selected.span_id, most=_MOST_CONCERNS
+    )
     suspect = usual = spread = None
     if turn.verdict != "healthy":
         tool = concerns[0].tool if concerns else None
@@ -102,7 +102,7 @@ def _session_review(
             tool=tool,
         )
     if suspect and suspect.outcome != "not_run":
-        usual = row(database, "usual_result", UsualResult, **whole, tool=suspect.tool, position=suspect.position)
+        usual = row(database, "usual_result", UsualResult, tool=suspect.tool, time_ms=suspect.time_ms)
         alike = {"tool": suspect.tool, "outcome": suspect.outcome, "template": suspect.template}
         spread = row(database, "spread", Spread, **alike, service=session.service)
     return SessionReview(

@@ -91,6 +91,7 @@ class Call(Struct, frozen=True):
 
 class SuspectCall(Call, frozen=True):
     contract_status: str | None
+    time_ms: int | None
     model_went_on: bool | None
 
 
@@ -122,7 +123,7 @@ class Concern(Struct, frozen=True):
 
 
 class UsualResult(Struct, frozen=True):
-    session_id: str
+    trace_id: str
     span_id: str
     result: str
 
@@ -192,7 +193,9 @@ class SessionReview(Struct, frozen=True):
 
     @property
     def deciding(self) -> Concern | None:
-        return next((each for each in self.concerns if each.decides and each.trace_id == self.focus.trace_id), None)
+        """What gives the turn its verdict or, in a healthy turn, the first rule that it broke."""
+        of_turn = (each for each in self.concerns if each.trace_id == self.focus.trace_id)
+        return next((each for each in of_turn if each.decides or self.focus.verdict == "healthy"), None)
 
 
 class RedSpan(Struct, frozen=True):

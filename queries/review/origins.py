@@ -31,7 +31,7 @@ def origin(number: Number, quoting: bool = True) -> list[Part]:
         case "tool_result":
             said = [" comes from the result of " if passage.fragment else " follows from the result of ", tool, *held]
         case "computed":
-            said = [" was computed: ", Name(shown)]
+            said = [" was computed from ", Name(shown)]
         case "question":
             said = [" is in ", Pointer("the question", place), *held]
         case "system_prompt":

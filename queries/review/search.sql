@@ -2,9 +2,9 @@
 -- $pattern is for prose. $name, in lower case, is for ids and names; $part is the same, or NULL when it is too short to
 -- look for inside them. $word is NULL when the query cannot be a span's id.
 WITH matches AS (
-    SELECT session_id, trace_id, NULL AS span_id, 'answer' AS field FROM runs WHERE regexp_matches(answer, $pattern)
-    UNION ALL
-    SELECT session_id, trace_id, NULL, 'question' FROM runs WHERE regexp_matches(question, $pattern)
+    SELECT session_id, trace_id, NULL AS span_id, if(regexp_matches(answer, $pattern), 'answer', 'question') AS field
+    FROM runs
+    WHERE regexp_matches(answer, $pattern) OR regexp_matches(question, $pattern)
     UNION ALL
     SELECT session_id, cause_trace_id, NULL, if(lower(session_id) = $name, 'session_id', 'session_id_part')
     FROM sessions
@@ -26,37 +26,34 @@ WITH matches AS (
     FROM tool_calls
     WHERE lower(tool) = $name OR contains(lower(tool), $part)
 ),
-ranked AS (
+ranked AS MATERIALIZED (
     SELECT
-        matches.*, turn,
-        -- Lower is better, and each key outweighs all that follow it.
-        (field NOT IN ('session_id', 'trace_id', 'span_id'))::INTEGER * 1000
+        matches.*, turn, coalesce(session_id, trace_id) AS id,
+        -- Lower is better. The hundreds say that it is no exact id, the tens how the matching turn went.
+        (field NOT IN ('session_id', 'trace_id', 'span_id'))::INTEGER * 100
             + coalesce(list_position($suspicion, verdict), 5) * 10
             + coalesce(list_position(['answer', 'error', 'doubtful_tool', 'question'], field), 5) AS rank
     FROM matches
     LEFT JOIN (SELECT trace_id, turn, verdict FROM runs) USING (trace_id)
 ),
-best AS (
+found AS MATERIALIZED (
     SELECT
-        session_id, min(rank) AS rank,
-        unnest(arg_min({trace_id: trace_id, span_id: span_id, field: field, turn: turn}, rank::BIGINT * 1_000_000_000 - coalesce(turn, 0)))
-    FROM ranked
-    GROUP BY session_id, if(session_id IS NULL, trace_id, NULL)
+        id, rank, start_time, status AS mark, list_position($suspicion, verdict) AS suspicion,
+        suspicion IS NOT NULL AND status IS DISTINCT FROM 'false_alarm' AS is_suspect
+    FROM (SELECT id, min(rank) AS rank FROM ranked GROUP BY id)
+    LEFT JOIN (SELECT session_id AS id, verdict, start_time FROM sessions) USING (id)
+    LEFT JOIN reviews ON reviews.session_id = id
 ),
-page AS MATERIALIZED (
-    SELECT
-        best.*, verdict, start_time, status AS mark, count(*) OVER () AS total,
-        count(*) FILTER (verdict <> 'healthy') OVER () AS suspects,
-        row_number() OVER (
-            ORDER BY
-                rank >= 1000, coalesce(verdict = 'healthy' OR status = 'false_alarm', false), rank // 10,
-                list_position($suspicion, verdict), rank, start_time DESC, session_id, trace_id
-        ) AS place
-    FROM best
-    LEFT JOIN (SELECT session_id, verdict, start_time FROM sessions) USING (session_id)
-    LEFT JOIN reviews USING (session_id)
-    QUALIFY place > $skip AND place <= $skip + $most
+page AS (
+    SELECT *, [rank // 100, (NOT is_suspect)::INTEGER, rank // 10, coalesce(suspicion, 5), rank] AS standing
+    FROM found
+    ORDER BY standing, start_time DESC, id
+    LIMIT $most OFFSET $skip
 )
-SELECT session_id, trace_id, span_id, field, turn, mark, total, suspects
+SELECT
+    session_id, trace_id, span_id, field, turn, mark,
+    (SELECT count(*) FROM found) AS total, (SELECT count(*) FROM found WHERE is_suspect) AS suspects
 FROM page
-ORDER BY place
+JOIN ranked USING (id, rank)
+QUALIFY row_number() OVER (PARTITION BY id ORDER BY turn DESC, field, span_id) = 1
+ORDER BY standing, start_time DESC, id

@@ -10,7 +10,7 @@ SELECT
     if(run.trace_id IS NULL, coalesce(session.question, trace.name), run.question) AS question,
     if(run.trace_id IS NULL, session.final_answer, run.answer) AS answer
 FROM hits
-LEFT JOIN (FROM sessions WHERE list_contains($sessions, session_id)) AS session ON session.session_id = hits.session_id
-LEFT JOIN (FROM runs WHERE list_contains($traces, trace_id)) AS run ON run.trace_id = hits.trace_id
-LEFT JOIN (FROM traces WHERE list_contains($traces, trace_id)) AS trace ON trace.trace_id = hits.trace_id AND hits.session_id = ''
+LEFT JOIN (FROM sessions WHERE session_id IN (SELECT unnest($sessions))) AS session ON session.session_id = hits.session_id
+LEFT JOIN (FROM runs WHERE trace_id IN (SELECT unnest($traces))) AS run ON run.trace_id = hits.trace_id
+LEFT JOIN (FROM traces WHERE trace_id IN (SELECT unnest($traces))) AS trace ON trace.trace_id = hits.trace_id AND hits.session_id = ''
 ORDER BY place

@@ -2,7 +2,7 @@
 -- model_went_on: a model call followed it, and so could be handed its result.
 SELECT
     tool, outcome, is_red, has_span, recovered, is_empty, error_code, evidence, template, arguments, result, handed,
-    result_characters, trace_id, span_id, position, contract_status,
+    result_characters, trace_id, span_id, position, contract_status, epoch_ms(start_time) AS time_ms,
     start_time <= (SELECT max(start_time) FROM model_calls WHERE session_id = $session_id) AS model_went_on
 FROM tool_calls
 WHERE session_id = $session_id AND trace_id = $trace_id

@@ -2,7 +2,7 @@
 SELECT
     trace_id, name, service, start_time, duration_ms, spans, red_spans,
     (
-        SELECT {span_id: span_id, name: name, message: status_message}
+        SELECT {span_id: span_id, name: name, message: left(status_message, 4000)}
         FROM spans
         WHERE trace_id = $trace_id AND is_red
         ORDER BY end_ns, span_id

@@ -44,11 +44,10 @@ def as_tree(bars: list[Bar]) -> Iterator[Bar]:
     def descend(root: Bar) -> Iterator[Bar]:
         waiting = [(root, 0)]
         while waiting:
-            bar, bar.depth = waiting.pop()
+            bar, depth = waiting.pop()
+            bar.depth = depth
             yield bar
-            waiting += [
-                (child, bar.depth + 1) for child in reversed(children.pop(bar.span_id, [])) if child is not root
-            ]
+            waiting += [(child, depth + 1) for child in reversed(children.pop(bar.span_id, [])) if child is not root]
 
     for root in children.pop(None, []):
         yield from descend(root)
