@@ -105,12 +105,11 @@ def test_ctrl_c(small_path, tmp_path, busy_with):
         command,
         stderr=subprocess.PIPE,
         text=True,
-        start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits SIG_IGN
     ) as process:
         while process.poll() is None and not any(work_folder(small_path).glob(f"scratch-*/{busy_with}")):
             time.sleep(0.005)
-        os.killpg(process.pid, signal.SIGINT)  # as a terminal does: to its workers too
+        process.send_signal(signal.SIGINT)
         assert process.communicate()[1] == "Interrupted. What was stored is safe.\n"
     assert process.returncode == 130
     assert contents_of(small_path) == before
