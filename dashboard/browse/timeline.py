@@ -12,7 +12,7 @@ from tracemelon.queries.verdicts import VERDICT_LABELS
 def verdict_timeline(stretches: list[Stretch], step: str) -> go.Figure:
     length = STEPS[step]
     milliseconds = length.total_seconds() * 1000
-    figure = go.Figure(layout={"barmode": "stack"})
+    figure = go.Figure(layout={"barmode": "stack", "showlegend": True})
     for verdict, label in VERDICT_LABELS.items():
         rows = [row for row in stretches if row.verdict == verdict]
         figure.add_bar(

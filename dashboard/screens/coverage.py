@@ -40,7 +40,7 @@ def show() -> None:
 
 
 def _show_fix(fix: Fix, sessions: int, selection: Selection) -> None:
-    what, how = st.container(border=True).columns([2, 3], gap="medium")
+    what, how = st.container(border=True, key=f"fix_{fix.gaps[0].name}").columns([2, 3], gap="medium")
     for gap in fix.gaps:
         what.html(_gap(gap, sessions, selection))
     for remedy in fix.remedies:

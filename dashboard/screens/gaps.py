@@ -69,9 +69,9 @@ def _kind_cell(strategy: str, row: KindRow) -> Markup:
         return element("span", muted("No contract"), kind="share")
     if not flagged:
         return element("span", "Misses all", kind="share", style=f"--colour: {HIDDEN}; --share: 100%")
-    text = f"Shows all {flagged:,}" if flagged == possible else f"{flagged:,} of {possible:,}"
+    text = f"All {flagged:,}" if flagged == possible else f"{flagged:,} of {possible:,}"
     if flagged == possible < row.failures:
-        text = f"All {flagged:,} it covers"
+        text = f"All {flagged:,} covered"
     return element("span", text, kind="share", style=f"--colour: {ACCENT}; --share: {flagged / possible:.0%}")
 
 

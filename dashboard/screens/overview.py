@@ -48,7 +48,10 @@ def _headline(found: Totals, selection: Selection) -> Markup:
         ("degraded", "had a partial result or a setback"),
     ):
         if count := found.by_verdict[verdict]:
-            return element("h2", link(number(count), sessions_url(selection, verdict=verdict)), of_all, words)
+            kind = "flesh" if verdict == "silent_failure" else ""
+            figure = element("a", number(count), kind=kind, href=sessions_url(selection, verdict=verdict))
+            why = ". " + link("See what is missing", page_url("coverage", selection))
+            return element("h2", figure, of_all, words, why if verdict == "unverified" else None)
     return element("h2", f"No failure shows in {counted(found.sessions, 'session')}")
 
 

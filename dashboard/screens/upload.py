@@ -29,7 +29,7 @@ def show() -> None:
     if not ask(extent).traces:
         _show_welcome()
     show_section(
-        "Load your traces",
+        "Drop your traces here",
         "OTLP as JSON or protobuf, Parquet, console exporter output, or Jaeger and Tempo downloads; plain, or in gzip, "
         "zstd or zip. Loading the same spans twice changes nothing.",
     )
@@ -123,7 +123,7 @@ def _problems(file: FileReport) -> Markup:
 def _show_other_ways() -> None:
     show_section("Or from a terminal", "For large dumps and whole folders, also while this page is open:")
     st.code(f"tracemelon ingest path/to/dumps --db {shlex.quote(str(current_store().path))}", "sh", wrap_lines=True)
-    show_section("Or live", "Point any OpenTelemetry exporter at this server:")
+    show_section("Or live", "Point any OpenTelemetry exporter at this server. If it has a token, send that too.")
     address = urlsplit(st.context.url or "http://127.0.0.1:8501")
     st.code(
         f"export OTEL_EXPORTER_OTLP_ENDPOINT={address.scheme}://{address.netloc}\n"

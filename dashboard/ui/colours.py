@@ -1,11 +1,11 @@
-"""One colour per verdict, for light and dark alike. They differ in lightness too, and never appear without a label."""
+"""One colour per verdict, for light and dark alike, chosen to stay apart under the three kinds of colour blindness."""
 
 VERDICT_COLOURS = {
-    "erroring": "#b5331f",
-    "silent_failure": "#fb6f92",
+    "erroring": "#c4370f",
+    "silent_failure": "#ff7fae",
     "degraded": "#e9b430",
-    "unverified": "#9db4dc",
-    "healthy": "#17806f",
+    "unverified": "#8fb8f5",
+    "healthy": "#147560",
 }
 
 OUTCOME_LABELS = {
