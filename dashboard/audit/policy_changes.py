@@ -2,7 +2,8 @@
 
 from markupsafe import Markup
 
-from tracemelon.dashboard.ui.address import session_url, sessions_url
+from tracemelon.dashboard.audit.pieces import show_note
+from tracemelon.dashboard.ui.address import page_url, session_url, sessions_url
 from tracemelon.dashboard.ui.blocks import show_section
 from tracemelon.dashboard.ui.formats import counted, number, shortened
 from tracemelon.dashboard.ui.markup import count_link, link, verdict_badge
@@ -36,6 +37,9 @@ def show_change(change: Change) -> None:
             Column("Muted now", lambda pair: number(pair[1].muted), "number"),
         ]
         show_table(change.rules, rules)
+    if any(now.findings + now.muted < before.findings + before.muted for before, now in change.rules):
+        silent = "A rule also falls silent when the policy no longer gives it what it needs."
+        show_note(silent, link("See what can be checked", page_url("checklist")))
 
 
 def _examples(move: Moved) -> str:

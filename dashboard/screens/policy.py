@@ -9,13 +9,13 @@ from tracemelon.dashboard.audit.policy_changes import show_change
 from tracemelon.dashboard.server.current import current_store
 from tracemelon.dashboard.ui.formats import counted, shortened
 from tracemelon.dashboard.ui.quoting import literal
-from tracemelon.queries.audit.policy_change import change_between, snapshot
+from tracemelon.queries.audit.policy_change import Change, change_between, snapshot
 from tracemelon.queries.errors import UserError
 from tracemelon.queries.policy.draft import draft_policy
 from tracemelon.queries.policy.parse import parse_policy
 from tracemelon.queries.policy.seen import seen_tools
 
-_TEXT, _UPLOAD, _REFUSED_UPLOAD = "policy-text", "policy-upload", "policy-refused-upload"
+_TEXT, _UPLOAD, _REFUSAL, _APPLIED = "policy-text", "policy-upload", "policy-refusal", "policy-applied"
 
 
 def show() -> None:
@@ -31,19 +31,28 @@ def show() -> None:
         st.download_button(
             "Download the stored policy", current_store().policy_source, "policy.toml", on_click="ignore"
         )
-    outcome = st.container()
+    progress, outcome = st.container(), st.empty()
     with st.container(key="policy-editor"):
         text = st.text_area("Policy, in TOML", key=_TEXT, height=520)
     st.html("<style>.st-key-policy-editor textarea { font-family: monospace; font-size: 0.87rem; }</style>")
-    with outcome:
-        if refusal := st.session_state.pop(_REFUSED_UPLOAD, None):
-            _show_refusal(*refusal)
-        elif wants_to_apply:
+    if wants_to_apply and text != stored:
+        with progress:
             _apply(text)
-        elif text != stored:
-            st.info("This text is not applied yet.")
-        elif not stored:
-            st.info("No policy is stored yet. Start from the draft, which lists the tools seen.")
+    with outcome.container():
+        _show_outcome(text, stored, wants_to_apply)
+
+
+def _show_outcome(text: str, stored: str, wants_to_apply: bool) -> None:
+    if refusal := st.session_state.pop(_REFUSAL, None):
+        _show_refusal(*refusal)
+    elif text != stored:
+        st.info("This text is not applied yet.")
+    elif applied := st.session_state.pop(_APPLIED, None):
+        _show_applied(*applied)
+    elif not stored:
+        st.info("No policy is stored yet. Start from the draft, which lists the tools seen.")
+    elif wants_to_apply:
+        st.info("This is the stored policy already.")
 
 
 def _edit(text: str) -> None:
@@ -57,25 +66,25 @@ def _take_upload() -> None:
             parse_policy(file.getvalue(), file.name)
             _edit(file.getvalue().decode("utf-8-sig"))
         except UserError as error:
-            st.session_state[_REFUSED_UPLOAD] = str(error), file.getvalue().decode("utf-8-sig", "replace")
+            st.session_state[_REFUSAL] = str(error), file.getvalue().decode("utf-8-sig", "replace")
 
 
 def _apply(text: str) -> None:
     store = current_store()
-    previous = store.policy_source()
     try:
         parse_policy(text, "Policy")
-        if text == previous:
-            st.info("This is the stored policy already.")
-            return
-        before = snapshot(store)
+        previous, before = store.policy_source(), snapshot(store)
         doing = f"Judging {counted(len(before.verdicts), 'session')} again. Until that ends, pages use the old policy."
         with st.spinner(doing, show_time=True):
             store.apply_policy(text)
+            st.session_state[_APPLIED] = previous, change_between(before, snapshot(store))
     except UserError as error:
-        _show_refusal(str(error), text)
-        return
-    change = change_between(before, snapshot(store))
+        st.session_state[_REFUSAL] = str(error), text
+    else:
+        st.rerun()
+
+
+def _show_applied(previous: str, change: Change) -> None:
     st.success(f"Applied. It holds for {counted(change.sessions, 'stored session')}, and for all that arrive.")
     if previous:
         st.button("Put the previous policy back in the editor", on_click=_edit, args=(previous,))

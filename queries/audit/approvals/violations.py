@@ -69,7 +69,7 @@ def violations(
 
 def compare_arguments(approved: str, ran: str) -> list[Compared]:
     """Argument by argument, or as two texts when either is no JSON object or was cut short."""
-    with suppress(msgspec.DecodeError):
+    with suppress(msgspec.DecodeError, RecursionError):
         before, after = (msgspec.json.decode(text, type=dict[str, msgspec.Raw]) for text in (approved, ran))
         return [Compared(name, _text(before.get(name)), _text(after.get(name))) for name in before | after]
     return [Compared("All", approved, ran)]
