@@ -62,7 +62,8 @@ class Waterfall {
 
   show(data, choose) {
     this.choose = choose;
-    this.rows = rowsOf(data);
+    if (data.tree !== this.tree) this.rows = rowsOf(JSON.parse(data.tree));
+    this.tree = data.tree;
     for (const [name, colour] of Object.entries(data.colours)) this.root.style.setProperty(`--${name}`, colour);
     const key = keyOf(data.selected.trace, data.selected.span);
     const isNew = key !== this.selected?.key;
