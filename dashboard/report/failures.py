@@ -105,7 +105,7 @@ def _harmed(failure: Failure, links: Links, label: str) -> Text:
     if not failure.example:
         return label
     if failure.kind == "unverified_call":
-        return links.sessions(label, tool=failure.tool, outcome="unverified", family="answers")
+        return links.sessions(label, tool=failure.tool, outcome="unverified", answers_from=failure.tool)
     if failure.tool and failure.template:
         return links.sessions(label, tool=failure.tool, template=failure.template)
     return links.sessions(label, tool=failure.tool, problem=failure.kind if failure.harmed else "recovered_model_call")

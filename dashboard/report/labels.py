@@ -7,13 +7,12 @@ from tracemelon.queries.catalog import Rule, load_rules
 from tracemelon.queries.report.weeks import Week
 
 STRATEGY_LABELS = {
-    "exceptions": "Exceptions only",
-    "http_status": "Exceptions and HTTP status",
-    "contract": "The result contracts in place",
-    "empty_result": "HTTP status, and any empty result",
-    "tracemelon": "tracemelon, without the contract",
+    "exceptions": "Exceptions",
+    "http_status": "HTTP status too",
+    "empty_result": "Empty results too",
+    "tracemelon": "tracemelon, ignoring contracts",
+    "contract": "Result contracts in place",
 }
-BUDGET_LABELS = {"steps": "Steps", "seconds": "Time", "tokens_per_turn": "Tokens per turn", "cost_usd": "Cost"}
 _LACK_LABELS = {
     "results": "Tool results not recorded",
     "arguments": "Tool arguments not recorded",

@@ -1,10 +1,11 @@
 """The sections after the opening and the failures, each a few sentences and a table."""
 
 from tracemelon.dashboard.report.document import Block, Charts, Name, Paragraph, Section, Table, Tag, Text, joined
-from tracemelon.dashboard.report.labels import BUDGET_LABELS, STRATEGY_LABELS, lack_label, rule_named
+from tracemelon.dashboard.report.labels import STRATEGY_LABELS, lack_label, rule_named
 from tracemelon.dashboard.report.links import Links
 from tracemelon.dashboard.ui.colours import VERDICT_COLOURS
 from tracemelon.dashboard.ui.formats import UNKNOWN, counted, dollars, duration, number, percent
+from tracemelon.dashboard.ui.labels import BUDGET_LABELS
 from tracemelon.queries.report.intervals import Change
 from tracemelon.queries.report.model import Case, Report, Spend, WeekTotals
 from tracemelon.queries.verdicts import VERDICT_LABELS
@@ -77,12 +78,14 @@ def detection_gaps(report: Report, links: Links) -> Section:
         head = ["Way of instrumenting", "Known failures caught", "False alarms", "Failed sessions left all green"]
         rows: list[list[Text]] = [
             [
-                STRATEGY_LABELS[row.strategy],
+                label,
                 f"{row.detected:,} of {known:,}",
                 number(row.false_alarms),
                 f"{row.all_green_sessions:,} of {row.failed_sessions:,}",
             ]
+            for strategy, label in STRATEGY_LABELS.items()
             for row in report.detection_gaps
+            if row.strategy == strategy
         ]
         note = "The counts depend on the week's mix of failures. A tool with a contract has all of its failures "
         note += "caught by definition."

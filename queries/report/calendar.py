@@ -11,7 +11,7 @@ import msgspec
 from tracemelon.queries.database import Database, fetch, sql_file
 from tracemelon.queries.report.weeks import Week
 
-# Data that ends on a Friday covers its week if the weekend never brings more than this share of the sessions.
+# Data that ends on a Friday covers its week if weekends bring no more than this share of the sessions.
 _QUIET_SHARE = 0.1
 
 Cut = Literal["data_begins", "data_ends", "in_progress"]
@@ -40,13 +40,12 @@ class Calendar:
 
     def cuts(self, week: Week) -> list[Cut]:
         """What makes a week partial; nothing for a complete one."""
-        first, last = self.first_day or date.min, self.last_day or date.max
         cuts: list[Cut] = []
-        if self._are_busy(week, [day for day in week.days if day < first]):
+        if self.first_day and self.first_day > week.monday:
             cuts.append("data_begins")
         if week.sunday >= self.today:
             cuts.append("in_progress")
-        elif self._are_busy(week, [day for day in week.days if day > last]):
+        elif (last := self.last_day) and self._are_busy(week, [day for day in week.days if day > last]):
             cuts.append("data_ends")
         return cuts
 

@@ -59,7 +59,7 @@ def verdicts_in(html):
 
 def shown_on(page):
     assert not page.exception
-    return page.get("html")[-1].proto.body
+    return page.main.get("html")[-1].proto.body
 
 
 def test_every_format_counts_verdicts_as_plain_sql_does(run, data, demo_store, report_page):

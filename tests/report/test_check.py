@@ -19,7 +19,9 @@ AWKWARD = 'a]]></failure>&"\x00\x1b[2J\ufffe\n::error::휴가'
 def session(name, tool="lookup", is_dropped=False, **result):
     story = Story(name)
     call = story.ask(tool)
-    if not is_dropped:
+    if is_dropped:
+        story.call("other")
+    else:
         story.run(call, **result)
     story.answer()
     story.end()

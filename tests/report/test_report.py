@@ -35,7 +35,9 @@ def session(name, time, tool="lookup", answer="PRIVATE-ANSWER", tokens=(100, 20)
     story.now_ns = round(datetime.fromisoformat(time).timestamp() * 1000) * 10**6 - 1_001_000_000
     story.user("PRIVATE-QUESTION", {"user.id": "private-user"})
     call = story.ask(tool, {"key": "PRIVATE-ARGUMENT"})
-    if not result.pop("is_dropped", False):
+    if result.pop("is_dropped", False):
+        story.call("other")
+    else:
         story.run(call, **result)
     story.answer(answer, tokens=tokens)
     story.end()
