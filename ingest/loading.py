@@ -13,6 +13,7 @@ from tracemelon.ingest.readers import Part, Problem, read, split
 from tracemelon.ingest.store.interface import Merged, Staged, Store, stored_policy
 from tracemelon.ingest.store.paths import is_store_file, scratch_folder
 from tracemelon.ingest.workers import in_parallel
+from tracemelon.queries.span import Span
 
 if TYPE_CHECKING:
     from tracemelon.queries.policy.model import Policy
@@ -46,7 +47,7 @@ class LoadReport(msgspec.Struct):
 class _TaskResult(msgspec.Struct):
     piece: str | None
     size: int
-    files: list[tuple[int, int, list[Problem]]]  # the file's place among the sources, its records and its problems
+    files: dict[int, FileReport]  # by the file's place among the sources
 
 
 def sources_in(paths: Iterable[Path]) -> list[Source]:
@@ -75,9 +76,9 @@ def load(store: Store, sources: Sequence[Source], progress: Progress = lambda st
         total, done, pieces = sum(sources[place].path.stat().st_size for place in digests), 0, []
         tasks = enumerate(_tasks(sources, digests, scratch, reports))
         for result in in_parallel(partial(_stage_parts, policy, scratch), tasks):
-            for place, records, problems in result.files:
-                reports[place].records += records
-                reports[place].problems += problems
+            for place, share in result.files.items():
+                reports[place].records += share.records
+                reports[place].problems += share.problems
             pieces += [result.piece] if result.piece else []
             done += result.size
             progress("Reading", min(1, done / max(1, total)))
@@ -108,7 +109,7 @@ def _digest(path: Path, store: Path) -> str:
     if store.exists() and path.samefile(store):  # opening it would drop this process's lock on it
         raise ValueError("this is the store itself")
     with path.open("rb") as file:
-        return hashlib.file_digest(file, xxh3_128).hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, xxh3_128).hexdigest()
 
 
 def _tasks(
@@ -134,16 +135,17 @@ def _stage_parts(policy: "Policy", scratch: Path, task: tuple[int, list[tuple[in
     from tracemelon.ingest.staging import stage  # pyarrow and the normal form are needed only where spans are read
 
     number, parts = task
-    spans, files = [], []
-    for place, part in parts:
-        before, problems = len(spans), []
-        for batch in read(part):
-            if isinstance(batch, Problem):
-                problems.append(batch)
-            else:
-                spans += batch
-        files.append((place, len(spans) - before, problems))
+    files = {place: FileReport("") for place, _ in parts}
+
+    def spans() -> Iterator[Span]:
+        for place, part in parts:
+            for batch in read(part):
+                if isinstance(batch, Problem):
+                    files[place].problems.append(batch)
+                else:
+                    files[place].records += len(batch)
+                    yield from batch
+
     piece = scratch / f"piece{number}"
-    if spans:
-        stage(spans, policy, piece)
-    return _TaskResult(str(piece) if spans else None, sum(part.size for _, part in parts), files)
+    has_spans = stage(spans(), policy, piece)
+    return _TaskResult(str(piece) if has_spans else None, sum(part.size for _, part in parts), files)

@@ -3,39 +3,50 @@
 `<name>.records` holds the raw spans and `<name>.normal` their normal form, row for row.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tracemelon.ingest.records import as_records, as_spans
-from tracemelon.queries.normal_form.model import NormalSpan
 from tracemelon.queries.normal_form.normaliser import Normaliser
-from tracemelon.queries.normal_form.table import as_table
+from tracemelon.queries.normal_form.table import normal_form
 from tracemelon.queries.policy.model import Policy
 from tracemelon.queries.span import Span
 
-_ROWS_PER_GROUP = 2048  # a reader holds a whole group in memory
+_SPANS_AT_A_TIME = 256  # they stay in the processor's cache from one pass to the next
+_BYTES_PER_GROUP = 4 * 2**20  # a reader holds a whole row group in memory
 
 
-def stage(spans: Sequence[Span], policy: Policy, piece: Path) -> None:
-    # The normal form comes first: it gives stray log records their trace.
-    write_normal_form(spans, policy, piece)
-    _write(as_records(spans), piece.with_suffix(".records"), _ROWS_PER_GROUP)
-
-
-def write_normal_form(spans: Sequence[Span], policy: Policy, piece: Path) -> None:
-    normalise = Normaliser(policy).normalise
-    _write(as_table([normalise(span) for span in spans], NormalSpan), piece.with_suffix(".normal"))
+def stage(spans: Iterable[Span], policy: Policy, piece: Path) -> bool:
+    """Whether there were any spans; without them, nothing is written."""
+    normaliser, normal, records = Normaliser(policy), [], []
+    for batch in _batches(spans):
+        normal.append(normal_form(batch, normaliser))  # first, because it gives stray log records their trace
+        records.append(as_records(batch))
+    if records:
+        _write(normal, piece.with_suffix(".normal"))
+        _write(records, piece.with_suffix(".records"))
+    return bool(records)
 
 
 def normalise_again(policy: Policy, piece: Path) -> None:
     """Writes the normal form of a piece that has only its records."""
+    normaliser = Normaliser(policy)
     with pq.ParquetFile(piece.with_suffix(".records")) as records:
-        spans = [span for batch in records.iter_batches(_ROWS_PER_GROUP, use_threads=False) for span in as_spans(batch)]
-    write_normal_form(spans, policy, piece)
+        batches = records.iter_batches(_SPANS_AT_A_TIME, use_threads=False)
+        _write([normal_form(as_spans(batch), normaliser) for batch in batches], piece.with_suffix(".normal"))
 
 
-def _write(table: pa.Table, path: Path, rows_per_group: int | None = None) -> None:
+def _batches(spans: Iterable[Span]) -> Iterator[list[Span]]:
+    remaining = iter(spans)
+    while batch := list(islice(remaining, _SPANS_AT_A_TIME)):
+        yield batch
+
+
+def _write(tables: list[pa.Table], path: Path) -> None:
+    table = pa.concat_tables(tables)
+    rows_per_group = max(1, len(table) * _BYTES_PER_GROUP // table.nbytes)
     pq.write_table(table, path, rows_per_group, compression="lz4", use_dictionary=False, write_statistics=False)

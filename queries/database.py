@@ -1,7 +1,7 @@
 """Opening DuckDB, and running the SQL files."""
 
 import glob
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -37,9 +37,14 @@ def connect(**settings: str | int | bool) -> duckdb.DuckDBPyConnection:
     return connection
 
 
-def quoted(text: str | Path, literal_glob: bool = False) -> str:
+def quoted(text: str | Path) -> str:
     """A string literal, for the statements that take no parameters: ATTACH, COPY and CREATE VIEW."""
-    return "'" + (glob.escape(str(text)) if literal_glob else str(text)).replace("'", "''") + "'"
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def parquet_files(paths: Iterable[Path]) -> str:
+    """A table expression for exactly these files, whatever their names hold."""
+    return f"read_parquet([{', '.join(quoted(glob.escape(str(path))) for path in paths)}], hive_partitioning = false)"
 
 
 @cache

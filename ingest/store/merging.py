@@ -12,12 +12,13 @@ from tracemelon.ingest.staging import normalise_again
 from tracemelon.ingest.store.interface import Merged
 from tracemelon.ingest.store.schema import recreate_derived_tables
 from tracemelon.ingest.workers import core_count, in_parallel
-from tracemelon.queries.database import quoted, sql_file
+from tracemelon.queries.database import parquet_files, quoted, sql_file
 from tracemelon.queries.judgement.judge import judge
 from tracemelon.queries.judgement.tables import RESULT_TABLES
 from tracemelon.queries.policy.model import Policy
 
-_SPANS_PER_BUCKET = 100_000  # judging takes about 3 KB of memory per span
+_FEWEST_PER_BUCKET = 30_000
+_MOST_PER_BUCKET = 70_000  # judging takes about 4 KB of memory per span
 _SQL = Path(__file__).parent
 
 
@@ -62,7 +63,8 @@ class Merge:
         folder = self._scratch / "stored"
         [(count,)] = self._cursor.execute(
             f"COPY ({query}) TO {quoted(folder)} "
-            "(FORMAT parquet, COMPRESSION lz4_raw, ROW_GROUP_SIZE 2048, ROW_GROUPS_PER_FILE 4, FILE_EXTENSION 'records')"
+            "(FORMAT parquet, COMPRESSION lz4_raw, ROW_GROUP_SIZE 2048, ROW_GROUPS_PER_FILE 4, "
+            "FILE_EXTENSION 'records')"
         ).fetchall()
         pieces = sorted(folder.glob("*.records")) if count else []
         self._normalise(pieces)
@@ -93,16 +95,22 @@ class Merge:
         folder = self._scratch / "buckets"
         self._cursor.execute(f"CREATE TEMP TABLE trace_sessions AS {sql_file('judgement/trace_sessions')}")
         self._cursor.execute(
-            f"COPY (SELECT *, hash(session_id) % {math.ceil(count / _SPANS_PER_BUCKET)} AS bucket "
+            f"COPY (SELECT *, hash(session_id) % {_bucket_count(count)} AS bucket "
             f"FROM normal_spans JOIN trace_sessions USING (trace_id)) "
-            f"TO {quoted(folder)} (FORMAT parquet, COMPRESSION lz4_raw, PARTITION_BY bucket, ROW_GROUP_SIZE 16384)"
+            f"TO {quoted(folder)} (FORMAT parquet, COMPRESSION lz4_raw, PARTITION_BY bucket, "
+            "DICTIONARY_SIZE_LIMIT 0, ROW_GROUP_SIZE 8192)"
         )
         return sorted(folder.iterdir())
 
 
+def _bucket_count(spans: int) -> int:
+    """Whole rounds of one bucket per core, unless the buckets would be too small to pay for their planning."""
+    at_once = max(1, min(core_count(), spans // _FEWEST_PER_BUCKET))
+    return at_once * math.ceil(spans / (at_once * _MOST_PER_BUCKET))
+
+
 def _files(pieces: Sequence[Path], suffix: str) -> str:
-    paths = ", ".join(quoted(piece.with_suffix(suffix), literal_glob=True) for piece in pieces)
-    return f"read_parquet([{paths}], hive_partitioning = false)"
+    return parquet_files(piece.with_suffix(suffix) for piece in pieces)
 
 
 def _rows_of(pieces: Sequence[Path], suffix: str, numbered: bool = True) -> str:

@@ -91,7 +91,7 @@ def _tallies(database: Database, selection: Selection) -> dict[str, _Tally]:
     by_subject = defaultdict(list)
     for practice in load_practices():
         by_subject[practice.subject].append(practice)
-    tallies = {}
+    tallies: dict[str, _Tally] = {}
     for subject, practices in by_subject.items():
         sql = f"SELECT {', '.join(map(_tally_column, practices))} FROM {subject}"
         [row] = Over(database, subject, sql).rows(dict[str, _Tally], selection)

@@ -1,49 +1,55 @@
 """Judges whole sessions in a scratch database. The store and Spark both call this, a bucket of sessions at a time."""
 
-import glob
 from collections.abc import Sequence
 from pathlib import Path
 
 import duckdb
 
 from tracemelon.queries.catalog import load_rules
-from tracemelon.queries.database import connect, quoted, sql_file
+from tracemelon.queries.columns import json_structure
+from tracemelon.queries.database import connect, parquet_files, quoted, sql_file
+from tracemelon.queries.judgement.answers import read_answers
 from tracemelon.queries.judgement.lookups import load_lookups
 from tracemelon.queries.judgement.tables import RESULT_TABLES
+from tracemelon.queries.normal_form.model import NormalSpan
 from tracemelon.queries.policy.model import Policy
 
-_BEFORE_LOOKUPS = ("macros", "spans", "model_calls", "mentions")
-_BEFORE_RULES = (
-    *("costs", "ledger", "executions", "decisions", "attempts", "outcomes", "tool_calls"),
-    *("runs", "reds", "stops", "steps", "budgets", "gates", "commits", "number_sources", "answer_numbers"),
-)
-_AFTER_RULES = ("findings", "problems", "coverage")
 
-
-def judge(normal_spans: Sequence[Path], policy: Policy, out: Path) -> None:
+def judge(normal_form: Sequence[Path], policy: Policy, out: Path) -> None:
     """Reads Parquet files of the normal form with a `session_id` column, and writes `out/<table>.parquet`."""
     out.mkdir(parents=True, exist_ok=True)
     with connect(threads=1, temp_directory=str(out / "spill")) as connection:
-        connection.read_parquet([glob.escape(str(path)) for path in normal_spans], hive_partitioning=False).create(
-            "_normal"
-        )
-        _run_layers(connection, _BEFORE_LOOKUPS)
+        _load(connection, normal_form)
+        _run_layers(connection, "macros", "spans", "model_calls", "mentions")
+        _run_layers(connection, "ledger", "executions", "decisions", "attempts")
         load_lookups(connection, policy)
-        _run_layers(connection, _BEFORE_RULES)
-        connection.execute(
-            "CREATE TABLE _fired (rule VARCHAR, n INTEGER, tool VARCHAR, cause_n INTEGER, message VARCHAR)"
-        )
-        for rule in load_rules():
-            _run(connection, rule.name, f"INSERT INTO _fired BY NAME SELECT '{rule.name}' AS rule, * FROM ({rule.sql})")
-        _run_layers(connection, _AFTER_RULES)
-        for table in RESULT_TABLES:
-            target = quoted(out / f"{table}.parquet")
-            _run(connection, table, f"COPY ({sql_file(f'judgement/results/{table}')}) TO {target}")
+        _run_layers(connection, "costs", "outcomes", "tool_calls", "runs", "reds", "stops")
+        _run_layers(connection, "steps", "budgets", "gates", "commits", "doubts")
+        read_answers(connection, policy)
+        _run_rules(connection)
+        _run_layers(connection, "findings", "problems", "coverage")
+        _write_results(connection, out)
 
 
-def _run_layers(connection: duckdb.DuckDBPyConnection, layers: Sequence[str]) -> None:
+def _load(connection: duckdb.DuckDBPyConnection, normal_form: Sequence[Path]) -> None:
+    _run(connection, "input", f"CREATE VIEW _input AS FROM {parquet_files(normal_form)}")
+    _run(connection, "input", f"CREATE MACRO _structure() AS {quoted(json_structure(NormalSpan))}")
+
+
+def _run_layers(connection: duckdb.DuckDBPyConnection, *layers: str) -> None:
     for layer in layers:
         _run(connection, layer, sql_file(f"judgement/layers/{layer}"))
+
+
+def _run_rules(connection: duckdb.DuckDBPyConnection) -> None:
+    for rule in load_rules():
+        _run(connection, rule.name, f"INSERT INTO _fired BY NAME SELECT '{rule.name}' AS rule, * FROM ({rule.sql})")
+
+
+def _write_results(connection: duckdb.DuckDBPyConnection, out: Path) -> None:
+    for table in RESULT_TABLES:
+        rows, target = sql_file(f"judgement/results/{table}"), quoted(out / f"{table}.parquet")
+        _run(connection, table, f"COPY ({rows}) TO {target} (COMPRESSION lz4_raw, DICTIONARY_SIZE_LIMIT 0)")
 
 
 def _run(connection: duckdb.DuckDBPyConnection, name: str, sql: str) -> None:

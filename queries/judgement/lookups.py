@@ -1,14 +1,16 @@
 """The tables that Python hands to the SQL: the policy, the rules' headers, and what is known of each tool and model."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import msgspec
 from duckdb import DuckDBPyConnection
 
 from tracemelon.queries.catalog import load_rules
+from tracemelon.queries.columns import json_structure
+from tracemelon.queries.database import quoted
 from tracemelon.queries.judgement.prices import Rate, rates
-from tracemelon.queries.normal_form.names import HANDOFF_TOOL
-from tracemelon.queries.normal_form.table import as_table
+from tracemelon.queries.normal_form.names import HANDOFF_TARGET, HANDOFF_TOOL
 from tracemelon.queries.policy.model import GATED_CLASSES, Mute, Policy
 from tracemelon.queries.prose import actions_of_tool
 
@@ -40,13 +42,19 @@ class _ToolRow(msgspec.Struct):
     draft_tool: str | None
     empty_result: str | None
     is_handoff: bool
+    handoff_target: str | None
     actions: list[str]
 
 
-def load_lookups(connection: DuckDBPyConnection, policy: Policy) -> None:
-    def load(name: str, row_type: type[msgspec.Struct], rows: Sequence[msgspec.Struct]) -> None:
-        connection.from_arrow(as_table(rows, row_type)).create(name)
+def load_table(
+    connection: DuckDBPyConnection, name: str, row_type: type[msgspec.Struct], rows: Sequence[msgspec.Struct]
+) -> None:
+    columns = f"unnest(from_json(?, {quoted(f'[{json_structure(row_type)}]')}), max_depth := 2)"
+    connection.execute(f"CREATE TABLE {name} AS SELECT {columns}", [msgspec.json.encode(rows).decode()])
 
+
+def load_lookups(connection: DuckDBPyConnection, policy: Policy) -> None:
+    load = partial(load_table, connection)
     tools = connection.execute("FROM _wanted_tools").fetchall()
     priced = connection.execute("FROM _wanted_rates").fetchall()
     load("_policy", _PolicyRow, [_policy_row(policy)])
@@ -76,5 +84,6 @@ def _tool_row(policy: Policy, tool: str) -> _ToolRow:
         draft_tool=entry.draft_tool,
         empty_result=entry.empty_result,
         is_handoff=is_handoff,
+        handoff_target=target[1] if (target := HANDOFF_TARGET.match(tool)) else None,
         actions=[] if is_handoff else actions_of_tool(tool),
     )

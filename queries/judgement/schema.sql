@@ -81,6 +81,7 @@ CREATE OR REPLACE TABLE tool_calls (
     risk_class VARCHAR,
     is_gated BOOLEAN,           -- NULL when it is unclassified
     idempotent BOOLEAN,
+    is_handoff BOOLEAN,
     took_effect BOOLEAN,        -- it ran, and the harness did not turn it away
     user_roles VARCHAR[],
     role_allowed BOOLEAN        -- NULL when the policy or the trace names no roles
@@ -97,16 +98,7 @@ CREATE OR REPLACE TABLE problems (
 -- One row per rule and span that it fired on. cause_span_id: the call behind a wrong answer.
 CREATE OR REPLACE TABLE findings (
     session_id VARCHAR, trace_id VARCHAR, span_id VARCHAR, rule VARCHAR, family VARCHAR, severity VARCHAR, tool VARCHAR,
-    start_time TIMESTAMP, message VARCHAR, cause_span_id VARCHAR, muted BOOLEAN
-);
-
--- One row per number in a run's answer. position: its offset in runs.answer, from 0.
--- source: tool_result, computed, question, system_prompt, earlier_result, arguments, earlier_turn, nowhere or unknown.
--- source_text: the text that holds it, or the arithmetic. NULL for a result of this run, which tool_calls holds.
-CREATE OR REPLACE TABLE answer_numbers (
-    session_id VARCHAR, trace_id VARCHAR, position INTEGER, text VARCHAR, value DOUBLE, is_assertion BOOLEAN,
-    source VARCHAR, source_trace_id VARCHAR, source_span_id VARCHAR, source_tool VARCHAR,
-    source_text VARCHAR USING COMPRESSION zstd
+    start_time TIMESTAMP, message VARCHAR, budget VARCHAR, cause_span_id VARCHAR, muted BOOLEAN
 );
 
 -- One row per session and budget, for its worst run.

@@ -6,7 +6,7 @@ from pathlib import Path
 from xxhash import xxh3_64
 
 _QUERIES = Path(__file__).parent.parent
-_JUDGING = ("judgement", "normal_form", "prose", "results", "rules")
+_JUDGING = ("judgement", "normal_form", "prose", "results", "rules", "sourcing")
 
 RESULT_TABLES = tuple(sorted(path.stem for path in (_QUERIES / "judgement" / "results").glob("*.sql")))
 

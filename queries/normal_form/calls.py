@@ -9,7 +9,7 @@ from xxhash import xxh3_64_intdigest
 from tracemelon.queries.normal_form.model import Mention, Result
 from tracemelon.queries.normal_form.values import as_text, decoded
 from tracemelon.queries.policy.model import Policy
-from tracemelon.queries.prose import approval_claim, numbers_of_result
+from tracemelon.queries.prose import approval_claim
 from tracemelon.queries.results import read_result, template_of
 
 SHOWN_CHARACTERS = 4000
@@ -34,7 +34,6 @@ def with_arguments(mention: Mention, arguments: Any) -> Mention:
         canonical = _encode_sorted(_decode_whole_floats_as_ints(canonical))
     mention.arguments = canonical.decode()[:SHOWN_CHARACTERS]
     mention.arguments_digest = digest(canonical)
-    mention.argument_numbers = numbers_of_result(value)[0] or None
     return mention
 
 
@@ -59,22 +58,15 @@ def delivered_answer(arguments: Any) -> str | None:
 
 
 class ResultReader:
-    """Reads each result once, although its tool span and every later model call repeat it."""
-
-    _REMEMBERED = 2048
+    """Reads results, and spares the model call that is handed one from reading it again."""
 
     def __init__(self, policy: Policy) -> None:
         self._tool_policy = lru_cache(maxsize=4096)(policy.tool)
-        self._by_call: dict[tuple[str | None, str | None], tuple[Any, Any, Result]] = {}
+        self._returned: dict[tuple[str, str | None], tuple[Any, Result]] = {}
 
-    def read(self, value: Any, tool: str | None, call_id: str | None) -> Result:
-        known = self._by_call.get((tool, call_id))
-        if known and value in known[:2]:
-            return known[2]
+    def read(self, value: Any, tool: str | None) -> Result:
         reading = read_result(value, self._tool_policy(tool or ""))
-        stated, computed = numbers_of_result(reading.value)
-        is_failure = reading.state in ("error", "partial")
-        result = Result(
+        return Result(
             state=reading.state,
             text=reading.text[:SHOWN_CHARACTERS],
             digest=digest(reading.text.encode()),
@@ -84,12 +76,23 @@ class ResultReader:
             evidence=reading.evidence,
             error_code=reading.error_code,
             cause=reading.cause,
-            template=template_of(reading.evidence or "") if is_failure else None,
+            template=_template_of(reading.evidence or "") if reading.state in ("error", "partial") else None,
             approval_claim=approval_claim(reading.text),
-            stated_numbers=stated or None,
-            computed_numbers=computed or None,
         )
-        if len(self._by_call) >= self._REMEMBERED:
-            self._by_call.clear()
-        self._by_call[tool, call_id] = (value, decoded(value), result)
+
+    def read_returned(self, value: Any, trace_id: str, mention: Mention) -> Result:
+        result = self.read(value, mention.tool)
+        if mention.call_id:
+            self._returned[trace_id, mention.call_id] = value, result
         return result
+
+    def read_handed(self, value: Any, trace_id: str, mention: Mention) -> Result | None:
+        """None when it is the data that the tool's own span returned, which the ledger then uses."""
+        if known := self._returned.pop((trace_id, mention.call_id), None):
+            returned, result = known
+            if value == returned or value == decoded(returned):
+                return None if result.state in ("data", "empty", "partial") else result
+        return None if value is None else self.read(value, mention.tool)
+
+
+_template_of = lru_cache(maxsize=4096)(template_of)

@@ -15,7 +15,7 @@ def _bare(value: Any) -> str:
 
 
 def decision_in(fields: Fields, asked_ns: int | None, decided_ns: int | None) -> Mention | None:
-    word, source = _bare(fields["decision"]), _bare(fields.get("approver_type"))
+    word, source = _bare(fields.get("decision", fields.get("bare_decision"))), _bare(fields.get("approver_type"))
     if word not in DECISIONS:
         return None
     approver_type = APPROVER_TYPES.get(source) or APPROVER_TYPES.get(word)

@@ -49,11 +49,19 @@ def _cause_and_template(error_type: str | None, refused: str | None, text: str |
     return next(filter(None, causes), None), text and template_of(text)
 
 
+def read_exit_code(row: NormalSpan, fields: Fields) -> None:
+    row.exit_code = as_count(str(fields["exit_code"]).removeprefix("-"))
+    if row.exit_code:
+        row.error_text = row.error_text or f"exit code {fields['exit_code']}"
+        row.error_template = row.error_template or template_of(row.error_text)
+        row.error_cause = "nonzero_exit"
+
+
 def read_stop(row: NormalSpan, fields: Fields, *closing_words: str | None) -> None:
     """A tool's or a model's own errors speak of its backend's limits, so on their spans only a pause counts."""
     status = as_text(fields.get("agent_status"))
     reason = as_text(fields.get("stop_reason"))
-    signs = [sign for sign in (reason, row.error_text, *closing_words, status) if sign]
+    signs = [sign for sign in (reason, row.error_text, row.exception_type, *closing_words, status) if sign]
     if not signs:
         return
     stop, limit = _stop_in("\n".join(signs)[: 2 * _LONGEST_ERROR])
@@ -62,6 +70,7 @@ def read_stop(row: NormalSpan, fields: Fields, *closing_words: str | None) -> No
     row.stop = stop or ("error" if "error" in (as_word(status), as_word(reason)) else None)
     if row.stop:
         row.stop_text = signs[0][:_LONGEST_ERROR]
+        row.stop_is_declared = bool(status or reason)
         row.limit_steps = row.limit_steps or limit
     if row.stop in ("paused", "interrupted"):
         row.is_control_flow = True

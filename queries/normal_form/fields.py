@@ -10,8 +10,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from tracemelon.queries.normal_form.names import BLANK_WHEN_OFF, JSON_ENCODED_PREFIXES, NAMES, UNRECORDED
-from tracemelon.queries.normal_form.values import decoded
-from tracemelon.queries.span import Attributes
+from tracemelon.queries.normal_form.values import decoded, recorded
+from tracemelon.queries.span import Attributes, Event
 
 Fields = dict[str, Any]
 Leaves = list[tuple[tuple[str, ...], str]]  # the path of each leaf inside one message, and the attribute that holds it
@@ -69,13 +69,24 @@ class FieldPicker:
         fields = {
             field: value
             for field, key in plan.plain
-            if (value := attributes[key]) is not None and not (type(value) is str and _is_marker(value))
+            if (value := attributes[key]) is not None
+            and not (type(value) is str and len(value) < 20 and value in UNRECORDED)
         }
         if plan.encoded:
             _pick_encoded(plan, attributes, fields)
         for field, messages in plan.flattened:
             fields.setdefault(field, FlattenedMessages(attributes, messages))
         return fields
+
+    def pick_with_events(self, attributes: Attributes, events: list[Event]) -> Fields:
+        """An event's attribute is named `event:attribute`. The conventions' details event speaks for its span."""
+        merged = {}
+        for event in events:
+            if event.name == "gen_ai.client.inference.operation.details":
+                merged.update(event.attributes)
+            for key, value in event.attributes.items():
+                merged[f"{event.name}:{key}"] = value
+        return self.pick(merged | attributes)
 
     def _find_sources(self, key: str) -> list[_Source]:
         name = self._aliases.get(key, key)
@@ -87,7 +98,7 @@ class FieldPicker:
 
     def _make_plan(self, keys: tuple[str, ...]) -> _Plan:
         plan = _Plan([], [], [])
-        for source, key in sorted((source, key) for key in keys for source in self._sources(key)):
+        for source, key in sorted((source, name) for name in keys for source in self._sources(name)):
             if source.path or key.startswith(JSON_ENCODED_PREFIXES) or key in BLANK_WHEN_OFF:
                 plan.encoded.append((source.field, key, source.path))
             else:
@@ -100,10 +111,6 @@ class FieldPicker:
         return plan
 
 
-def _is_marker(text: str) -> bool:
-    return len(text) < 20 and text in UNRECORDED
-
-
 def _pick_encoded(plan: _Plan, attributes: Attributes, fields: Fields) -> None:
     documents: dict[str, Any] = {}
     for field, key, path in plan.encoded:
@@ -114,6 +121,5 @@ def _pick_encoded(plan: _Plan, attributes: Attributes, fields: Fields) -> None:
         value = documents[key]
         for step in path:
             value = value.get(step) if type(value) is dict else None
-        is_blank = (value == {} and key in BLANK_WHEN_OFF) or (type(value) is str and _is_marker(value))
-        if value is not None and not is_blank:
+        if recorded(value) is not None and not (value == {} and key in BLANK_WHEN_OFF):
             fields[field] = value

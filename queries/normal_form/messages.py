@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from tracemelon.queries.normal_form.fields import FlattenedMessages, Leaves
-from tracemelon.queries.normal_form.names import SPEAKERS
+from tracemelon.queries.normal_form.names import PART_KINDS, SPEAKERS, UNRECORDED
 from tracemelon.queries.normal_form.values import as_text, as_word, decoded, recorded
 from tracemelon.queries.span import Attributes
 
@@ -26,12 +26,6 @@ _MESSAGE_LISTS = (
     "outputs",
     "input",
     "inputs",
-)
-_TEXT_PARTS = frozenset({"text", "input_text", "output_text", "refusal", None})
-_CALL_PARTS = frozenset({"tool_call", "tool-call", "tool_use", "function_call", "function"})
-_RESULT_PARTS = frozenset({"tool_call_response", "tool-result", "function_call_output", "tool-error"})
-_APPROVAL_PARTS = frozenset(
-    {"tool_approval_request", "tool-approval-request", "tool_approval_response", "tool-approval-response"}
 )
 _CALL_KEYS = ("toolUse", "function_call", "functionCall", "tool_call")
 _RESULT_KEYS = ("toolResult", "function_response", "functionResponse")
@@ -57,10 +51,10 @@ class ApprovalPart(msgspec.Struct, gc=False):
 class Message(msgspec.Struct, gc=False):
     speaker: str
     text: str | None = None  # None when it was withheld
+    finish_reason: Any = None
     calls: tuple[CallPart, ...] = ()
     results: tuple[CallPart, ...] = ()
     approvals: tuple[ApprovalPart, ...] = ()
-    finish_reason: Any = None
 
 
 def newest_first(value: Any, speaker: str) -> Iterator[Message]:
@@ -129,21 +123,29 @@ def _items(value: Any) -> list[Any]:
 def read_message(raw: Any, speaker: str) -> Message:
     if type(raw) is not dict:
         return Message(speaker, as_text(recorded(raw)))
-    finish_reason = raw.get("finish_reason")
-    if "parts" not in raw:
-        raw = _unwrap(raw)
-    label = raw.get("role") or raw.get("type")
-    message = Message(SPEAKERS.get(as_word(label), speaker), "", finish_reason=finish_reason)
+    if type(parts := raw.get("parts")) is not list or type(role := raw.get("role")) is not str:
+        return _read_message_with_content(raw, speaker)
+    message = Message(SPEAKERS.get(role) or SPEAKERS.get(role.lower(), speaker), "", raw.get("finish_reason"))
+    for part in parts:
+        _read_part(part, message)
+    if message.speaker == "tool" and message.text and not message.results:
+        message.results = (CallPart(_label(raw.get("tool_call_id")), _label(raw.get("name")), message.text),)
+    return message
 
+
+def _read_message_with_content(wrapped: dict[str, Any], speaker: str) -> Message:
+    raw = _unwrap(wrapped)
+    label = raw.get("role") or raw.get("type")
+    message = Message(SPEAKERS.get(as_word(label), speaker), "", wrapped.get("finish_reason"))
     key = _first_key(raw, ("parts", "contents", "content"))
+    content = raw[key] if key else None
     if key is None and "role" not in raw:
         _read_part(raw, message)  # a bare part, as the Responses API and Bedrock's events list them
-    elif message.speaker == "tool" and not _holds_results(raw.get(key or "")):
-        content = raw if raw.get("status") == "error" else raw.get(key or "")
-        call_id = as_text(_first(raw, "tool_call_id", "id"))
-        message.results = (CallPart(call_id, as_text(raw.get("name")), recorded(content)),)
-    elif key is not None:
-        for part in _items(raw[key]):
+    elif message.speaker == "tool" and not _holds_results(content):
+        value = raw if raw.get("status") == "error" else recorded(content)
+        message.results = (CallPart(_label(raw.get("tool_call_id") or raw.get("id")), _label(raw.get("name")), value),)
+    else:
+        for part in _items(content):
             _read_part(part, message)
     if "tool_calls" in raw:
         known = {call.call_id for call in message.calls}
@@ -163,34 +165,29 @@ def _unwrap(raw: dict[str, Any]) -> dict[str, Any]:
 def _holds_results(content: Any) -> bool:
     return type(content) is list and any(
         type(part) is dict
-        and (_kind(part) in _RESULT_PARTS or _kind(part) in _APPROVAL_PARTS or _first_key(part, _RESULT_KEYS))
+        and (PART_KINDS.get(str(part.get("type"))) in ("result", "approval") or _first_key(part, _RESULT_KEYS))
         for part in content
     )
-
-
-def _kind(part: dict[str, Any]) -> str | None:
-    kind = part.get("type")
-    return kind if type(kind) is str else None
 
 
 def _read_part(part: Any, message: Message) -> None:
     if type(part) is not dict:
         _add_text(part, message)
         return
-    kind = _kind(part)
-    if kind in _CALL_PARTS:
-        message.calls += (_call(part),)
-    elif kind in _RESULT_PARTS:
-        message.results += (_result(part, _first(part, "response", "result", "output", "error")),)
-    elif kind == "tool_result":
-        message.results += (_result(part, part if part.get("is_error") else part.get("content")),)
-    elif kind in _APPROVAL_PARTS:
-        ids = _first(part, "approval_id", "approvalId"), _first(part, "tool_call_id", "toolCallId")
-        message.approvals += (ApprovalPart(as_text(ids[0]), as_text(ids[1]), part.get("approved")),)
-    elif kind is None:
+    if type(label := part.get("type")) is not str:
         _read_untyped_part(part, message)
-    elif kind in _TEXT_PARTS:
+        return
+    kind = PART_KINDS.get(label)
+    if kind == "call":
+        message.calls += (_call(part),)
+    elif kind == "result":
+        value = part["response"] if "response" in part else _first(part, "result", "output", "content", "error")
+        message.results += (_result(part, part if part.get("is_error") else value),)
+    elif kind == "text":
         _add_text(_first(part, "content", "text", "refusal"), message)
+    elif kind == "approval":
+        ids = _first(part, "approval_id", "approvalId"), _first(part, "tool_call_id", "toolCallId")
+        message.approvals += (ApprovalPart(_label(ids[0]), _label(ids[1]), part.get("approved")),)
 
 
 def _read_untyped_part(part: dict[str, Any], message: Message) -> None:
@@ -213,16 +210,27 @@ def _add_text(text: Any, message: Message) -> None:
 
 
 def _call(part: dict[str, Any]) -> CallPart:
-    if "name" not in part and (key := _first_key(part, _CALL_KEYS)) and type(part[key]) is dict:
-        part = part[key]
-    named = part["function"] if type(part.get("function")) is dict else part
-    return CallPart(
-        as_text(recorded(_first(part, "call_id", "toolCallId", "toolUseId", "id"))),
-        as_text(recorded(_first(named, "name", "toolName"))),
-        recorded(_first(named, "arguments", "args", "input")),
-    )
+    named = part
+    if "name" not in part:
+        if (key := _first_key(part, _CALL_KEYS)) and type(part[key]) is dict:
+            named = part = part[key]
+        if type(part.get("function")) is dict:
+            named = part["function"]
+    arguments = named["arguments"] if "arguments" in named else _first(named, "args", "input")
+    return CallPart(_call_id(part), _label(named.get("name") or named.get("toolName")), recorded(arguments))
 
 
 def _result(part: dict[str, Any], value: Any) -> CallPart:
-    call_id = _first(part, "call_id", "toolCallId", "toolUseId", "tool_use_id", "id")
-    return CallPart(as_text(call_id), as_text(_first(part, "name", "toolName")), recorded(value))
+    return CallPart(_call_id(part), _label(part.get("name") or part.get("toolName")), recorded(value))
+
+
+def _call_id(part: dict[str, Any]) -> str | None:
+    get = part.get
+    return _label(get("call_id") or get("id") or get("toolCallId") or get("toolUseId") or get("tool_use_id"))
+
+
+def _label(value: Any) -> str | None:
+    """An id or a name."""
+    if type(value) is str:
+        return value if value and value not in UNRECORDED else None
+    return None if value is None else as_text(value)

@@ -26,8 +26,6 @@ class Result(Row):
     cause: str | None = None
     template: str | None = None
     approval_claim: str | None = None
-    stated_numbers: list[float] | None = None
-    computed_numbers: list[float] | None = None
 
 
 class Decision(Row):
@@ -43,42 +41,17 @@ class Decision(Row):
 class Mention(Row):
     """What one span says about one tool call. The ledger joins the mentions of a call."""
 
-    kind: Literal["request", "execution", "result", "decision"]
+    kind: Literal[
+        "request", "execution", "result", "no_result", "decision"
+    ]  # no_result: a prompt holds only its request
     call_id: str | None = None
     tool: str | None = None
     arguments: str | None = None  # canonical JSON, cut like a result's text
     arguments_digest: int | None = None
-    argument_numbers: list[float] | None = None
+    shares_its_id: bool | None = None  # with another request of the same reply
     at_ns: int | None = None  # where it is not the span's start
     result: Result | None = None
     decision: Decision | None = None
-
-
-class Number(Row):
-    """A number in an answer."""
-
-    text: str
-    position: int
-    value: float
-    tolerance: float
-    is_percent: bool
-    is_assertion: bool
-
-
-class Action(Row):
-    """A statement in an answer that something was done."""
-
-    action: str
-    sentence: str
-
-
-class Passage(Row):
-    """A message with numbers in it that the model saw when it answered."""
-
-    origin: Literal["system", "question", "user", "assistant", "tool"]
-    numbers: list[float]
-    text: str
-    tool: str | None = None
 
 
 class Compaction(Row):
@@ -118,10 +91,12 @@ class NormalSpan(Row):
     error_cause: str | None = None
     error_template: str | None = None
     http_status: int | None = None
+    exit_code: int | None = None
     request_target: str | None = None
 
     stop: Stop | None = None
     stop_text: str | None = None
+    stop_is_declared: bool | None = None  # by an attribute, as opposed to an error
     limit_steps: float | None = None
     limit_is_frameworks: bool | None = None
     limit_seconds: float | None = None
@@ -132,6 +107,7 @@ class NormalSpan(Row):
 
     model: str | None = None
     provider: str | None = None
+    response_id: str | None = None
     input_tokens: int | None = None  # cached tokens included
     output_tokens: int | None = None
     cache_read_tokens: int | None = None
@@ -142,12 +118,8 @@ class NormalSpan(Row):
 
     has_input: bool | None = None
     question: str | None = None  # only on the span where it is the newest message
-    question_numbers: list[float] | None = None
     approval_claim: str | None = None
     reply: str | None = None  # "" when the output was recorded and holds no text
-    numbers: list[Number] | None = None
-    actions: list[Action] | None = None
-    passages: list[Passage] | None = None
 
     tool: str | None = None
     is_mcp_client: bool | None = None

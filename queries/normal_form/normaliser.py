@@ -4,34 +4,36 @@ from xxhash import xxh3_128_hexdigest
 
 from tracemelon.queries.normal_form import names
 from tracemelon.queries.normal_form.calls import ResultReader, delivered_answer, with_arguments
-from tracemelon.queries.normal_form.conversation import (
-    ConversationReader,
-    history_of,
-    message_of_event,
-    set_answer,
-)
+from tracemelon.queries.normal_form.conversation import LONGEST_MESSAGE, output_of, read_input, read_output
 from tracemelon.queries.normal_form.decisions import decision_in, decisions_in_messages
-from tracemelon.queries.normal_form.endings import ERROR_FIELDS, LIMIT_FIELDS, read_errors, read_limits, read_stop
+from tracemelon.queries.normal_form.endings import (
+    ERROR_FIELDS,
+    LIMIT_FIELDS,
+    read_errors,
+    read_exit_code,
+    read_limits,
+    read_stop,
+)
 from tracemelon.queries.normal_form.fields import SESSION_FIELDS, FieldPicker, Fields
 from tracemelon.queries.normal_form.messages import newest_first
 from tracemelon.queries.normal_form.model import Compaction, Mention, NormalSpan, Role
 from tracemelon.queries.normal_form.usage import finish_word, read_cost, read_finish_reason, read_usage
 from tracemelon.queries.normal_form.values import as_count, as_flag, as_names, as_number, as_text, as_word, decoded
-from tracemelon.queries.policy.model import Policy
+from tracemelon.queries.policy.model import RISK_CLASSES, Policy
 from tracemelon.queries.span import KIND_NAMES, STATUS_ERROR, Attributes, Span
 
 _CLIENT = KIND_NAMES.index("client")
 _ENTRY_KINDS = (KIND_NAMES.index("server"), KIND_NAMES.index("consumer"))
-_ROLES: dict[str, Role] = {role: role for role in ("agent", "model", "tool", "message", "embedding")}  # type: ignore[misc]
+_ROLES: dict[str, Role] = {role: role for role in ("agent", "model", "tool", "message", "embedding")}
 _RESOURCE_FIELDS = {"service", "service_version", "agent", "user", "roles", *SESSION_FIELDS, *LIMIT_FIELDS}
 _IDENTITY_FIELDS = frozenset({"user", "roles", *SESSION_FIELDS})
 
 
 class Normaliser:
     def __init__(self, policy: Policy) -> None:
-        self._pick = FieldPicker(policy.aliases).pick
+        self._picker = FieldPicker(policy.aliases)
+        self._pick = self._picker.pick
         self._results = ResultReader(policy)
-        self._conversation = ConversationReader(self._results)
         self._resource: Attributes | None = None
         self._resource_fields: Fields = {}
 
@@ -72,12 +74,12 @@ class Normaliser:
             case "request":
                 row.request_target = f"{fields.get('http_method', span.name)} {fields.get('request_target', '')}"
             case "message":
-                self._read_message(row, span, fields)
+                row.mentions = read_input(row, span, fields, self._results) or None
             case "embedding":
                 read_usage(row, fields)
             case _:
                 self._read_wrapper(row, span, fields)
-        if span.events or operation == "compaction" or "decision" in fields:
+        if span.events or operation == "compaction" or "decision" in fields or "bare_decision" in fields:
             self._read_decisions_and_compactions(row, span, fields, operation)
         return row
 
@@ -86,15 +88,15 @@ class Normaliser:
             self._resource = span.resource
             self._resource_fields = {k: v for k, v in self._pick(span.resource).items() if k in _RESOURCE_FIELDS}
         attributes = span.attributes
-        if span.events:
-            attributes = _event_attributes(span) | attributes
-        elif span.is_log and span.name == "gen_ai.choice":
+        if span.is_log and span.name == "gen_ai.choice":
             attributes = {"gen_ai.output.messages": attributes.get("log.body")} | attributes
-        return self._resource_fields | self._pick(attributes)
+        picked = self._picker.pick_with_events(attributes, span.events) if span.events else self._pick(attributes)
+        return self._resource_fields | picked
 
     def _read_model_call(self, row: NormalSpan, span: Span, fields: Fields) -> None:
         read_usage(row, fields)
-        output = self._conversation.read_model_call(row, span, fields)
+        mentions, output = read_input(row, span, fields, self._results), output_of(fields)
+        row.mentions = (mentions + read_output(row, output, self._results) if output else mentions) or None
         read_finish_reason(row, fields, output and output.finish_reason)
         if "compacted" in fields:
             row.runs_compacted = as_flag(fields["compacted"])
@@ -114,25 +116,21 @@ class Normaliser:
 
         mention = with_arguments(Mention("execution", as_text(fields.get("call_id")), tool), arguments)
         if result is not None:
-            mention.result = self._results.read(result, tool, mention.call_id)
+            mention.result = self._results.read_returned(result, row.trace_id, mention)
         row.mentions = [mention]
         if "contract_status" in fields:
             row.contract_status = names.CONTRACT_STATUSES.get(as_word(fields["contract_status"]))
         if "risk_class" in fields or "idempotent" in fields:
-            row.risk_class = as_text(fields.get("risk_class"))
+            risk_class = as_word(fields.get("risk_class")).replace("-", "_")
+            row.risk_class = risk_class if risk_class in RISK_CLASSES else None
             row.idempotent = as_flag(fields.get("idempotent"))
         if "mcp_method" in fields:
             row.is_mcp, row.is_mcp_client = True, span.kind not in _ENTRY_KINDS and mention.call_id is None
+        if "exit_code" in fields:
+            read_exit_code(row, fields)
         read_cost(row, fields)
         if row.error_text:
             read_stop(row, fields)
-
-    def _read_message(self, row: NormalSpan, span: Span, fields: Fields) -> None:
-        is_event = span.name.startswith("gen_ai.")
-        history = iter([message_of_event(span.name, span.attributes)]) if is_event else history_of(span, fields)
-        mentions: list[Mention] = []
-        self._conversation.read_news(row, history, mentions)
-        row.mentions = mentions or None
 
     def _read_wrapper(self, row: NormalSpan, span: Span, fields: Fields) -> None:
         """An agent's span repeats what its model calls say. It adds decisions, the stop reason and its own answer."""
@@ -140,10 +138,9 @@ class Normaliser:
         if row.role == "agent":
             row.agent = row.agent or as_text(fields.get("entity")) or _name_after_operation(span)
             read_usage(row, fields)
-            mentions: list[Mention] = []
-            self._conversation.read_news(row, history_of(span, fields), mentions)
+            mentions = read_input(row, span, fields, self._results)
             said = _last_words(fields, mentions)
-            row.mentions = [mention for mention in mentions if mention.kind == "decision"] or None
+            row.mentions = mentions or None
         elif type(output := fields.get("output")) is str and any(words in output for words in names.CLOSING_PHRASES):
             said = _last_words(fields, [])
 
@@ -152,13 +149,13 @@ class Normaliser:
         if row.stop == "paused" and said:
             row.stop_text = said  # it names the calls that wait
         elif row.role == "agent" and said and not closing and names.FINISH_REASONS.get(finish or "") != "tool_call":
-            set_answer(row, said)
+            row.reply = said.strip()[:LONGEST_MESSAGE]
 
     def _read_decisions_and_compactions(
         self, row: NormalSpan, span: Span, fields: Fields, operation: str | None
     ) -> None:
         mentions, compactions = [], []
-        if "decision" in fields and _is_about_a_call(span, fields, operation):
+        if "decision" in fields or operation == "decision" or (operation == "tool" and span.is_log):
             lasts_from_request_to_decision = row.role != "tool" and not span.is_log
             asked_ns = span.start_ns if lasts_from_request_to_decision else None
             mentions.append(decision_in(fields, asked_ns, row.start_ns if row.role == "tool" else span.end_ns))
@@ -167,23 +164,12 @@ class Normaliser:
         for event in span.events:
             event_fields = self._pick(event.attributes)
             event_operation = names.ROLES.get(event.name.lower())
-            if "decision" in event_fields and _is_about_a_call(span, event_fields, event_operation):
+            if "decision" in event_fields or event_operation == "decision":
                 mentions.append(decision_in(event_fields, None, event.time_ns))
             if event_operation == "compaction" or "agent.compaction.tokens_before" in event.attributes:
                 compactions.append(_compaction(event.time_ns, event_fields))
         row.mentions = [*(row.mentions or ()), *filter(None, mentions)] or None
         row.compactions = compactions or None
-
-
-def _event_attributes(span: Span) -> Attributes:
-    """An event's attribute is named `event:attribute`. The conventions' details event speaks for the span itself."""
-    attributes = {}
-    for event in span.events:
-        if event.name == "gen_ai.client.inference.operation.details":
-            attributes.update(event.attributes)
-        for key, value in event.attributes.items():
-            attributes[f"{event.name}:{key}"] = value
-    return attributes
 
 
 def _operation(span: Span, fields: Fields) -> str | None:
@@ -219,7 +205,7 @@ def _role(operation: str | None, span: Span, fields: Fields) -> Role:
 
 def _read_identity(row: NormalSpan, fields: Fields) -> None:
     for rank, field in enumerate(SESSION_FIELDS):
-        if key := as_text(decoded(fields.get(field))):
+        if (key := as_text(decoded(fields.get(field)))) and key.lower() not in names.NO_SESSION:
             row.session_key, row.session_key_rank = key, rank
             break
     row.user_id = as_text(fields.get("user"))
@@ -263,11 +249,6 @@ def _last_words(fields: Fields, mentions: list[Mention]) -> str | None:
     if message.text is None and type(value) is str and value.startswith("[{'"):
         return value
     return message.text if message.speaker == "assistant" else None
-
-
-def _is_about_a_call(span: Span, fields: Fields, operation: str | None) -> bool:
-    """Any application may have an attribute named `decision`."""
-    return operation in ("decision", "tool") or "tool" in fields or "call_id" in fields or "approver" in fields
 
 
 def _compaction(at_ns: int | None, fields: Fields) -> Compaction:

@@ -1,44 +1,37 @@
-"""Rows as Arrow tables, by way of JSON lines: several times faster than building sparse, nested columns in Python."""
+"""The normal form as it is staged and shuffled: each row as JSON, beside the few columns that route it."""
 
 from collections.abc import Sequence
-from functools import cache
-from typing import Any
 
 import msgspec
 import pyarrow as pa
-import pyarrow.json
-from msgspec import inspect
 
-_encode_lines = msgspec.json.Encoder().encode_lines
+from tracemelon.queries.columns import integer_column, text_column, utf8_column
+from tracemelon.queries.normal_form.normaliser import Normaliser
+from tracemelon.queries.normal_form.prompts import Content
+from tracemelon.queries.span import Span
 
-
-def _arrow_type(kind: inspect.Type) -> pa.DataType:
-    match kind:
-        case inspect.UnionType():
-            return _arrow_type(next(member for member in kind.types if not isinstance(member, inspect.NoneType)))
-        case inspect.StructType():
-            return pa.struct([(field.name, _arrow_type(field.type)) for field in kind.fields])
-        case inspect.ListType():
-            return pa.list_(_arrow_type(kind.item_type))
-        case inspect.BoolType():
-            return pa.bool_()
-        case inspect.IntType():
-            return pa.int64()
-        case inspect.FloatType():
-            return pa.float64()
-    return pa.string()
+_encode = msgspec.json.Encoder().encode
 
 
-@cache
-def schema_of(row_type: type[Any]) -> pa.Schema:
-    return pa.schema(_arrow_type(inspect.type_info(row_type)))
-
-
-def as_table(rows: Sequence[msgspec.Struct], row_type: type[msgspec.Struct]) -> pa.Table:
-    lines = _encode_lines(rows)
-    table = pyarrow.json.read_json(
-        pa.BufferReader(lines or b"{}"),
-        read_options=pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 2),
-        parse_options=pyarrow.json.ParseOptions(explicit_schema=schema_of(row_type)),
+def normal_form(spans: Sequence[Span], normaliser: Normaliser) -> pa.Table:
+    """`content` is empty but where judging may need the whole prompt."""
+    rows = list(map(normaliser.normalise, spans))
+    contents = [
+        _encode(Content(span.name, span.attributes, span.events))
+        if row.role == "message" or (row.has_input and not row.asks_for_tools)
+        else b""
+        for span, row in zip(spans, rows, strict=True)
+    ]
+    return pa.table(
+        {
+            "trace_id": text_column([row.trace_id for row in rows]),
+            "span_id": text_column([row.span_id for row in rows]),
+            "is_log": integer_column([span.is_log for span in spans]),
+            "start_ns": integer_column([row.start_ns for row in rows]),
+            "end_ns": integer_column([row.end_ns for row in rows]),
+            "session_key": text_column([row.session_key for row in rows]),
+            "session_key_rank": integer_column([row.session_key_rank for row in rows]),
+            "row": utf8_column(list(map(_encode, rows))),
+            "content": utf8_column(contents),
+        }
     )
-    return table.slice(0, len(rows))

@@ -12,6 +12,8 @@ def read_usage(row: NormalSpan, fields: Fields) -> None:
     get = fields.get
     row.model, row.provider = as_text(get("model")), as_text(get("provider"))
     row.input_tokens, row.output_tokens = as_count(get("input_tokens")), as_count(get("output_tokens"))
+    if "response_id" in fields:
+        row.response_id = as_text(fields["response_id"])
     cached = 0
     if "cache_read_tokens" in fields or "cache_write_tokens" in fields:
         row.cache_read_tokens = as_count(get("cache_read_tokens"))
@@ -33,10 +35,11 @@ def read_cost(row: NormalSpan, fields: Fields) -> None:
 
 def finish_word(reasons: Any) -> str | None:
     """The last finish reason, as the producer spelled it."""
-    reasons = decoded(reasons)
+    if type(reasons) is str:
+        reasons = decoded(reasons)
     if type(reasons) is list:
         reasons = reasons[-1] if reasons else None
-    return None if reasons is None else as_word(reasons).rpartition(".")[2]
+    return None if reasons is None else str(reasons).lower().rpartition(".")[2]
 
 
 def read_finish_reason(row: NormalSpan, fields: Fields, said_in_message: Any) -> None:

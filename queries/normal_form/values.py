@@ -14,7 +14,7 @@ _encode = msgspec.json.Encoder().encode
 
 def decoded(value: Any) -> Any:
     """The value that JSON text holds. Anything else comes back as it is."""
-    if type(value) is str and value.lstrip()[:1] in ("{", "[", '"'):
+    if type(value) is str and value.lstrip().startswith(("{", "[", '"')):
         try:
             return _decode(value)
         except (msgspec.DecodeError, RecursionError):

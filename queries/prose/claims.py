@@ -43,11 +43,16 @@ class Claim(msgspec.Struct, frozen=True):
 
 def claims_in(answer: str) -> list[Claim]:
     """In reading order. Zero, dates, times, ids, versions, list markers, addresses and code are no claims."""
-    prose = without_addresses(without_code(answer))
-    quantities = sorted((*written_quantities(prose), *spelled_quantities(prose)), key=lambda found: found.start)
-    claimed = [quantity for quantity in quantities if quantity.is_certain and quantity.amount.value]
+    prose, claimed = without_addresses(without_code(answer)), claimed_quantities(answer)
     admits_failure = bool(claimed) and _ADMISSION.occur_in(fold(prose))
     return [_claim(prose, quantity, admits_failure) for quantity in claimed]
+
+
+def claimed_quantities(answer: str) -> list[Quantity]:
+    """The claims' values, without the slower reading of how each is stated."""
+    prose = without_addresses(without_code(answer))
+    quantities = sorted((*written_quantities(prose), *spelled_quantities(prose)), key=lambda found: found.start)
+    return [quantity for quantity in quantities if quantity.is_certain and quantity.amount.value]
 
 
 def _claim(prose: str, quantity: Quantity, admits_failure: bool) -> Claim:

@@ -58,6 +58,16 @@ def numbers_of_result(value: Any) -> tuple[list[float], list[float]]:
     return stated, [number for number in _distinct(computed) if number not in known]
 
 
+def has_field_with(compact_json: str, number: float) -> bool:
+    """Whether `numbers_of_result` would find that number as a field's value. Quick, and it may miss one."""
+    written = f'":{number:.15g}'
+    at = compact_json.find(written)
+    end = at + len(written)
+    if at < 0 or compact_json[end : end + 1] not in (",", "}"):
+        return False
+    return _number(compact_json[compact_json.rfind('"', 0, at) + 1 : at], number) is not None
+
+
 def _children(key: str, container: dict[str, Any] | list[Any], limit: int) -> list[tuple[str, Any]]:
     pairs = container.items() if isinstance(container, dict) else ((key, item) for item in container)
     return [pair for _, pair in zip(range(limit), pairs, strict=False)]

@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from tracemelon.queries.database import Database, fetch, sql_file
 from tracemelon.queries.review.model import (
@@ -23,6 +23,7 @@ from tracemelon.queries.review.model import (
     Turn,
     UsualResult,
 )
+from tracemelon.queries.sourcing.stored import stored_numbers
 
 RowT = TypeVar("RowT")
 
@@ -31,6 +32,7 @@ _STEPS_PER_PAGE = 300
 _LONGEST_TEXT = 20_000
 _MOST_CONCERNS = 12
 _MOST_BURN_POINTS = 400
+_MOST_NUMBERS_PER_ANSWER = 200
 
 
 class _Found(Struct):
@@ -71,7 +73,7 @@ def load_review(database: Database, any_id: str, span_id: str | None = None, tur
     # Looking back at a healthy turn, to see where a number came from, must not take the diagnosis away.
     focus = worst if shown.verdict == "healthy" and session.verdict != "healthy" else shown
     first = (shown.number - 1) // TURNS_PER_PAGE * TURNS_PER_PAGE
-    return _session_review(database, session, selected, focus, list(turns)[first : first + TURNS_PER_PAGE])
+    return _session_review(database, session, turns, selected, focus, list(turns)[first : first + TURNS_PER_PAGE])
 
 
 def _find_span(database: Database, session_id: str | None, trace_id: str, span_id: str | None) -> Place | None:
@@ -81,7 +83,7 @@ def _find_span(database: Database, session_id: str | None, trace_id: str, span_i
 
 
 def _session_review(
-    database: Database, session: Session, selected: Place, turn: Turn, page: list[str]
+    database: Database, session: Session, turns: dict[str, Turn], selected: Place, turn: Turn, page: list[str]
 ) -> SessionReview:
     whole = {"session_id": session.session_id}
     texts = {**whole, "traces": [*page, turn.trace_id], "longest": _LONGEST_TEXT}
@@ -111,7 +113,7 @@ def _session_review(
         focus=exchanges[turn.trace_id],
         exchanges=[exchanges[trace_id] for trace_id in page],
         steps=_steps(database, session, selected, page),
-        numbers=rows(database, "numbers", Number, **texts),
+        numbers=_numbers(database, session, turns, list(exchanges)),
         concerns=concerns,
         suspect=suspect,
         usual=usual,
@@ -119,6 +121,18 @@ def _session_review(
         budgets=rows(database, "budgets", Budget, **whole),
         burn=rows(database, "burn", BurnPoint, **whole, most=_MOST_BURN_POINTS),
     )
+
+
+def _numbers(database: Database, session: Session, turns: dict[str, Turn], traces: list[str]) -> list[Number]:
+    """In an answer with too many to show, those without a source come first."""
+    numbers = []
+    for trace_id, found in stored_numbers(database, session.session_id, traces).items():
+        shown = [number for number in found if number.position < _LONGEST_TEXT]
+        shown.sort(key=lambda number: number.source not in ("earlier_turn", "nowhere"))
+        for number in sorted(shown[:_MOST_NUMBERS_PER_ANSWER], key=lambda number: number.position):
+            source = turns.get(number.source_trace_id or "")
+            numbers.append(Number(trace_id, source_turn=source.number if source else None, **structs.asdict(number)))
+    return numbers
 
 
 def _steps(database: Database, session: Session, selected: Place, page: list[str]) -> list[Step]:

@@ -13,7 +13,6 @@ KEYS = {
     "tool_calls": "session_id, position",
     "findings": "trace_id, span_id, rule",
     "budgets": "session_id, budget",
-    "answer_numbers": "trace_id, position",
 }
 TOTALS = {
     "runs": "count(*) FROM runs WHERE",

@@ -13,10 +13,9 @@ from support.story import DATA, Story, write_dump
 from tracemelon.ingest.store.local import LocalStore
 from tracemelon.queries.judgement.judge import judge
 from tracemelon.queries.judgement.tables import RESULT_TABLES
-from tracemelon.queries.normal_form.model import NormalSpan
 from tracemelon.queries.normal_form.names import NAMES
 from tracemelon.queries.normal_form.normaliser import Normaliser
-from tracemelon.queries.normal_form.table import as_table
+from tracemelon.queries.normal_form.table import normal_form
 from tracemelon.queries.policy.model import Policy
 from tracemelon.queries.span import Event, Scope, Span
 
@@ -159,12 +158,13 @@ def span_of(operation, attributes, is_log=False, number=0):
 @settings(derandomize=True, deadline=None, max_examples=200, database=None)
 @given(st.sampled_from(OPERATIONS), attributes, st.booleans(), st.integers(0, 1))
 def test_the_normal_form_takes_any_value_under_a_known_key(operation, attributes, is_log, number):
-    row = Normaliser(Policy()).normalise(span_of(operation, attributes, is_log, number))
-    assert as_table([row], NormalSpan)["span_id"].to_pylist() == [row.span_id]
+    span = span_of(operation, attributes, is_log, number)
+    [row] = normal_form([span], Normaliser(Policy()))["row"].to_pylist()
+    assert json.loads(row)["span_id"] == span.span_id
 
 
 def test_each_result_file_fills_exactly_its_tables_columns(tmp_path, demo_store):
-    normal = as_table([Normaliser(Policy()).normalise(span_of("chat", {}))], NormalSpan)
+    normal = normal_form([span_of("chat", {})], Normaliser(Policy()))
     pq.write_table(normal.append_column("session_id", [["s"]]), tmp_path / "normal.parquet")
     judge([tmp_path / "normal.parquet"], Policy(), tmp_path)
     filled = {table: set(pq.read_schema(tmp_path / f"{table}.parquet").names) for table in RESULT_TABLES}

@@ -67,9 +67,7 @@ def test_ignores_the_question_and_the_system_prompt(story):
     story.user("Can I return my 18 chairs?")
     story.call("get_orders", returns=EMPTY)
     story.answer("I found no order of 18 chairs. The return period is 45 days.")
-    judged = story.judge()
-    assert judged.rules == []
-    assert [number.source for number in judged.answer_numbers] == ["question", "system_prompt"]
+    assert story.judge().rules == []
 
 
 def test_ignores_a_run_in_which_nothing_failed(story):

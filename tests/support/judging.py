@@ -23,7 +23,6 @@ _ORDER = {
     "model_calls": "start_time",
     "tool_calls": "position",
     "approvals": "asked_time",
-    "answer_numbers": "position",
 }
 
 

@@ -43,14 +43,14 @@ SELECT session, list_filter([
     if(session IN (SELECT session FROM _model_calls), NULL, 'model_calls'),
     if(coalesce(messages, true), 'messages', NULL),
     if(coalesce(tokens, true), 'tokens', NULL),
-    if(unpriced_calls > 0, 'prices', NULL),
+    if(input_tokens IS NOT NULL AND _spending.cost_usd IS NULL, 'prices', NULL),
     if(has_session_key, NULL, 'conversation_id'),
     if(limits, 'limits', NULL),
     if(token_limit, 'token_limit', NULL),
     if(tools.session IS NOT NULL AND NOT _policy.names_drafts, 'draft_tools', NULL),
     if(
         tools.session IS NOT NULL
-        AND (NOT _policy.names_roles OR session IN (SELECT session FROM _permissions WHERE allowed IS NULL)),
+        AND (NOT _policy.names_roles OR session IN (SELECT session FROM _permissions WHERE needs_a_role AND allowed IS NULL)),
         'roles', NULL
     )
 ], lambda lack: lack IS NOT NULL) AS lacks

@@ -40,7 +40,7 @@ signs AS (
     SELECT
         call, _calls.session, _calls.tool, decided.decision AS said, decided.at_ns AS said_ns,
         coalesce(decided.n, latest.n) AS n,
-        decided.arguments, decided.arguments_digest,
+        decided.arguments, decided.arguments_digest, request.arguments AS requested_arguments,
         coalesce(decided.decision.decision IN ('approved', 'rejected'), false) AS is_recorded,
         coalesce(executed.paused_ns, held.paused_ns) AS paused_at_ns,
         paused_at_ns IS NOT NULL OR coalesce(decided.decision.decision = 'paused' OR handed.result.state = 'paused', false) AS was_paused,
@@ -49,13 +49,14 @@ signs AS (
         coalesce(_calls.asked_ns, paused_at_ns) AS asked_ns
     FROM _calls
     JOIN _mentions AS latest ON latest.m = last_m
+    LEFT JOIN _mentions AS request ON request.m = request_m
     LEFT JOIN executed USING (call)
     LEFT JOIN _held_calls AS held USING (call)
     LEFT JOIN _mentions AS decided ON decided.m = decision_m
     LEFT JOIN _mentions AS handed ON handed.m = handed_m
 )
 SELECT
-    call, n, session, tool, arguments, arguments_digest, is_recorded, asked_ns,
+    call, n, session, tool, arguments, arguments_digest, requested_arguments, is_recorded, asked_ns,
     said.approver, said.approver_type, said.reason, said.scope, said.valid_seconds,
     CASE
         WHEN is_recorded THEN said.decision

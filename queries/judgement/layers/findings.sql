@@ -2,7 +2,8 @@
 CREATE TABLE _findings AS
 WITH once AS (
     SELECT
-        rule, n, min(tool) AS tool, min(cause_n) AS cause_n, string_agg(DISTINCT message, ' ' ORDER BY message) AS message
+        rule, n, min(tool) AS tool, min(budget) AS budget, min(cause_n) AS cause_n,
+        string_agg(DISTINCT message, ' ' ORDER BY message) AS message
     FROM _fired
     GROUP BY rule, n
 )

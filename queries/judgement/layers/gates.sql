@@ -24,25 +24,31 @@ ran AS (
     WHERE took_effect AND (is_gated OR session IN (SELECT session FROM _decisions))
 ),
 standing AS (
-    SELECT session, tool, min(decided_ns) AS decided_ns
-    FROM _decisions
-    WHERE decision = 'approved' AND scope = 'always'
-    GROUP BY session, tool
+    FROM _decisions WHERE decision = 'approved' AND scope = 'always'
 )
 SELECT
     ran.*,
     own.call IS NOT NULL AND NOT (ran_before AND own.decision = 'approved') AS was_asked,
+    -- A tool's span may hold the wait for its approval, but it must not begin in the middle of that wait.
+    coalesce(
+        own.decided_ns > ran.end_ns
+        OR (own.is_recorded AND ran.start_ns BETWEEN own.asked_ns + 50_000_000 AND own.decided_ns - 50_000_000),
+        false
+    ) AS came_too_late,
     CASE
-        WHEN own.decision = 'approved' AND NOT ran_before AND coalesce(own.decided_ns <= ran.end_ns, true) THEN 'own'
+        WHEN own.decision = 'approved' AND NOT ran_before AND NOT came_too_late THEN 'own'
         WHEN own.decision = 'rejected' THEN NULL
-        WHEN standing.decided_ns <= ran.start_ns THEN 'standing'
+        WHEN standing.call IS NOT NULL THEN 'standing'
         WHEN (own.decision = 'approved' AND ran_before) OR (own.call IS NULL AND earlier.decision = 'approved') THEN 'reused'
     END AS cover,
     coalesce(own.decision, earlier.decision) = 'rejected' AS was_rejected,
-    own.decision AS own_decision
+    own.decision AS own_decision,
+    CASE cover WHEN 'own' THEN own.call WHEN 'standing' THEN standing.call ELSE coalesce(own.call, earlier.call) END
+        AS covering_call
 FROM ran
 LEFT JOIN _decisions AS own USING (call)
-LEFT JOIN standing ON standing.session = ran.session AND standing.tool = ran.tool
+ASOF LEFT JOIN standing
+    ON standing.session = ran.session AND standing.tool = ran.tool AND ran.start_ns >= standing.decided_ns
 ASOF LEFT JOIN (FROM decided_calls WHERE has_arguments) AS earlier
     ON earlier.session = ran.session AND earlier.same_call = ran.same_call AND ran.m > earlier.first_m
 WHERE ran.is_gated OR own.call IS NOT NULL OR earlier.decision = 'rejected';
@@ -51,12 +57,12 @@ WHERE ran.is_gated OR own.call IS NOT NULL OR earlier.decision = 'rejected';
 CREATE VIEW _unapproved_runs AS
 SELECT * FROM _gated_runs WHERE is_gated AND cover IS NULL AND own_decision IS DISTINCT FROM 'rejected';
 
--- One row per attempt that took effect, with who ran it. allowed: NULL when the roles are not known on both sides.
+-- One row per attempt, with whose it was. allowed: NULL when it took no effect, or the roles are not known on both sides.
 CREATE TABLE _permissions AS
 SELECT
-    m, call.n, call.run, call.session, call.tool, holder.user_roles, policy.roles AS allowed_roles,
+    m, call.n, call.session, call.tool, took_effect AND NOT call.is_handoff AS needs_a_role, holder.user_roles, policy.roles AS allowed_roles,
     CASE
-        WHEN NOT _policy.names_roles OR call.is_handoff THEN NULL
+        WHEN NOT _policy.names_roles OR NOT took_effect OR call.is_handoff THEN NULL
         WHEN policy.roles IS NULL THEN false
         WHEN list_contains(policy.roles, '*') THEN true
         ELSE list_has_any(policy.roles, holder.user_roles)
@@ -66,6 +72,6 @@ JOIN _runs USING (run)
 LEFT JOIN _tool_policy AS policy USING (tool)
 LEFT JOIN (SELECT session, min(roles_n) AS n FROM _runs GROUP BY session) AS first_holder
     ON first_holder.session = call.session
-LEFT JOIN _spans AS holder ON holder.n = coalesce(roles_n, first_holder.n)
-CROSS JOIN _policy
-WHERE took_effect AND _policy.names_roles;
+LEFT JOIN (SELECT n, user_roles FROM _spans WHERE user_roles IS NOT NULL) AS holder
+    ON holder.n = coalesce(roles_n, first_holder.n)
+CROSS JOIN _policy;

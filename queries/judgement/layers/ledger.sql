@@ -1,6 +1,6 @@
 -- One row per mention, with the call that it is about: the `m` of the model's request, or of its first mention.
 CREATE TABLE _ledger AS
-WITH by_id AS MATERIALIZED (
+WITH by_any_id AS (
     -- Some models reuse ids from turn to turn, so an id means its latest request.
     SELECT
         m, n, session, kind, call_id, tool, arguments_digest, inside_n, at_ns, decision.decision,
@@ -10,15 +10,22 @@ WITH by_id AS MATERIALIZED (
         ) END AS request_m,
         if(call_id IS NULL, m, min(m) OVER same_id) AS first_m
     FROM _mentions
-    WINDOW same_id AS (PARTITION BY session, call_id)
+    WINDOW same_id AS (PARTITION BY hash(session, call_id))
 ),
-unplaced AS (
-    SELECT * FROM by_id WHERE request_m IS NULL
+by_id AS MATERIALIZED (
+    SELECT * REPLACE (
+        if(kind <> 'request' AND request_m IN (SELECT m FROM _mentions WHERE shares_its_id), NULL, request_m) AS request_m
+    )
+    FROM by_any_id
+),
+unplaced AS MATERIALIZED (
+    SELECT *, _bare_name(tool) AS name FROM by_id WHERE request_m IS NULL
 ),
 open_requests AS (
     -- A request is open until its result is handed over, or the agent asks for that tool again.
     SELECT
-        request.m, request.session, request.tool, request.call_id, request.arguments_digest,
+        request.m, request.session, _bare_name(request.tool) AS name, request.call_id, request.arguments_digest,
+        request.m IN (SELECT request_m FROM by_id WHERE kind = 'execution' AND request_m IS NOT NULL) AS has_its_span,
         coalesce(
             handed.m,
             min(request.m) OVER (
@@ -27,7 +34,7 @@ open_requests AS (
             )
         ) AS closed_m
     FROM by_id AS request
-    SEMI JOIN unplaced USING (session, tool)
+    SEMI JOIN unplaced USING (session)
     JOIN _model_calls AS model_call USING (n)
     LEFT JOIN (SELECT request_m, min(m) AS m FROM by_id WHERE kind = 'result' GROUP BY request_m) AS handed
         ON handed.request_m = request.m
@@ -41,10 +48,11 @@ candidates AS (
             list(request.m ORDER BY request.m)
         ) AS requests
     FROM unplaced
-    JOIN open_requests AS request USING (session, tool)
+    JOIN open_requests AS request USING (session, name)
     WHERE unplaced.m > request.m
         AND coalesce(unplaced.m < request.closed_m, true)
-        AND (unplaced.call_id IS NULL OR request.call_id IS NULL)
+        -- A span may carry its framework's own id in place of the model's.
+        AND (coalesce(unplaced.call_id = request.call_id, true) OR (unplaced.kind = 'execution' AND NOT has_its_span))
     GROUP BY ALL
 ),
 by_name AS (
@@ -89,7 +97,7 @@ CREATE TABLE _calls AS
 SELECT
     call,
     any_value(session) AS session,
-    coalesce(arg_min(tool, m) FILTER (_ledger.kind = 'execution'), arg_min(tool, m)) AS tool,
+    arg_min(tool, m) AS tool,
     arg_min(call_id, m) AS call_id,
     min(m) FILTER (_ledger.kind = 'request') AS request_m,
     max(m) FILTER (_ledger.kind = 'execution') AS last_execution_m,
@@ -102,7 +110,8 @@ SELECT
         max(m) FILTER (_ledger.kind = 'decision')
     ) AS decision_m,
     min(coalesce(decision.asked_ns, if(decision.decision IN ('pending', 'paused'), at_ns, NULL))) AS asked_ns,
-    max(m) AS last_m
+    bool_or(_ledger.kind = 'no_result') AS lacks_its_result,
+    max(m) FILTER (_ledger.kind <> 'no_result') AS last_m
 FROM _ledger
 JOIN _mentions USING (m)
 GROUP BY call;

@@ -14,5 +14,11 @@ CREATE MACRO _amount(budget, amount) AS CASE budget
     ELSE format('{:,} tokens', round(amount)::BIGINT)
 END;
 
+-- A tool's or agent's name without its namespace, case and punctuation: Weather.get_forecast is getforecast.
+CREATE MACRO _bare_name(name) AS lower(regexp_replace(name, '^.*([./:]|__)|[\s_-]', '', 'g'));
+
 CREATE MACRO _severity_of(verdict) AS
     list_position(['healthy', 'unverified', 'degraded', 'silent_failure', 'erroring'], verdict);
+
+-- What the rules select into. Each gives n and message; cause_n is the call behind it, where that is another span.
+CREATE TABLE _fired (rule VARCHAR, n INTEGER, message VARCHAR, tool VARCHAR, budget VARCHAR, cause_n INTEGER);

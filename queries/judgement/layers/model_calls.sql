@@ -1,13 +1,14 @@
 -- One row per span or log record that speaks for a model call, with the call's own span as call_n.
 -- Instrumentations wrap each other, so the call is the innermost span. A log record is a call only where no span is.
 CREATE TABLE _model_members AS
-WITH members AS (
-    SELECT n, session, role, is_log IS NOT NULL AS is_log, model_above, outermost_model
+WITH members AS MATERIALIZED (
+    SELECT
+        n, session, role, is_log IS NOT NULL AS is_log, model_above, outermost_model,
+        start_ns, end_ns, input_tokens, output_tokens, response_id, instrumentation
     FROM _spans
     WHERE role = 'model' OR (role = 'message' AND model_above IS NOT NULL)
 ),
-calls AS (
-    SELECT n, outermost_model
+innermost AS MATERIALIZED (
     FROM members
     WHERE role = 'model' AND if(
         is_log,
@@ -15,12 +16,22 @@ calls AS (
         n NOT IN (SELECT model_above FROM members WHERE NOT is_log AND model_above IS NOT NULL)
     )
 ),
-last_calls AS (
-    SELECT outermost_model, max(n) AS n FROM calls GROUP BY outermost_model
+twins AS (
+    -- Two instrumentations that do not see each other's context record one call side by side.
+    SELECT second.n, min(first.n) AS first_n
+    FROM innermost AS second
+    JOIN innermost AS first USING (session, input_tokens, output_tokens)
+    WHERE second.n > first.n AND second.start_ns < first.end_ns
+        AND coalesce(first.response_id = second.response_id, first.instrumentation <> second.instrumentation)
+    GROUP BY second.n
+),
+calls AS MATERIALIZED (
+    SELECT n, outermost_model, coalesce(first_n, n) AS call_n FROM innermost LEFT JOIN twins USING (n)
 )
-SELECT members.n, coalesce(itself.n, around.n, last_calls.n) AS call_n
+SELECT members.n, coalesce(itself.call_n, around.call_n, last_calls.call_n) AS call_n
 FROM members
-JOIN last_calls USING (outermost_model)
+JOIN (SELECT outermost_model, max(call_n) AS call_n FROM calls GROUP BY outermost_model) AS last_calls
+    USING (outermost_model)
 LEFT JOIN calls AS itself ON itself.n = members.n
 LEFT JOIN calls AS around ON around.n = members.model_above;
 
@@ -45,7 +56,7 @@ WITH others AS (
 ),
 merged AS (
     SELECT
-        own.n, session, run, scope_n, depth, agent, red_above, start_ns, end_ns, is_log, runs_compacted,
+        own.n, session, run, scope_n, tool_n, depth, agent, red_above, start_ns, end_ns, is_log, runs_compacted,
         limit_steps, limit_is_frameworks, limit_seconds, limit_tokens, limit_cost_usd,
         error_text, error_type, exception_type, error_template,
         coalesce(own.model, others.model) AS model,
@@ -78,10 +89,14 @@ LEFT JOIN (SELECT run, max(n) AS n FROM merged WHERE NOT failed GROUP BY run) AS
 -- One row per span whose tokens or cost count. An agent's totals count only where no model call under it has any.
 CREATE TABLE _usage AS
 WITH totals AS (
-    SELECT * FROM _spans
+    SELECT * FROM _spans AS agent
     WHERE role = 'agent'
         AND (input_tokens > 0 OR output_tokens > 0)
-        AND run NOT IN (SELECT run FROM _model_calls WHERE usage_n IS NOT NULL)
+        AND NOT EXISTS (
+            FROM _model_calls AS call
+            WHERE call.run = agent.run AND usage_n IS NOT NULL AND call.depth >= agent.depth
+                AND coalesce(call.start_ns <= agent.end_ns AND call.end_ns >= agent.start_ns, true)
+        )
 )
 SELECT
     n, session, run, start_ns, model, provider, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens,
@@ -98,7 +113,9 @@ WHERE n NOT IN (SELECT scope_n FROM totals)
 UNION ALL BY NAME
 SELECT n, session, run, start_ns, cost_usd AS recorded_cost_usd
 FROM _spans
-WHERE cost_usd IS NOT NULL AND (role = 'embedding' OR tool_n = n);
+WHERE cost_usd IS NOT NULL AND (role = 'embedding' OR tool_n = n)
+    -- A tool that runs a sub-agent repeats what that cost.
+    AND n NOT IN (SELECT tool_n FROM _model_calls WHERE tool_n IS NOT NULL AND recorded_cost_usd IS NOT NULL);
 
 -- The prices that Python must look up. They can change by the hour.
 CREATE VIEW _wanted_rates AS

@@ -7,9 +7,10 @@ WITH signs AS (
         coalesce(policy.risk_class, _attempts.risk_class) AS risk_class,
         coalesce(policy.idempotent, _attempts.idempotent) AS idempotent,
         policy.requires_approval,
-        coalesce(policy.is_handoff OR is_control_flow, false) AS is_handoff,
+        coalesce(policy.is_handoff OR is_control_flow OR target.name IS NOT NULL, false) AS hands_off,
         coalesce(result.state = 'empty', false) AS is_empty,
         coalesce(http_status >= 400, false) AS http_failed,
+        coalesce(result.vouched OR vouched OR hands_off, false) AS is_vouched_for,
         -- A 404 beside data is a look-up that was expected to miss.
         coalesce(request_failed AND NOT (result.has_data IS true AND inner_http_status IS NOT DISTINCT FROM 404), false)
             AS lost_a_request,
@@ -18,12 +19,14 @@ WITH signs AS (
             WHEN lost_a_request AND result.has_data IS NOT true THEN 'error'
             WHEN is_empty AND policy.empty_result = 'error' THEN 'error'
             WHEN result.state = 'partial' OR lost_a_request THEN 'degraded'
-            WHEN result.state = 'data' OR result.vouched OR http_status = 204 OR is_handoff THEN 'ok'
+            WHEN result.state = 'data' OR is_vouched_for THEN 'ok'
             WHEN is_empty AND policy.empty_result = 'ok' THEN 'ok'
             ELSE 'unverified'
         END AS own_reading
     FROM _attempts
     LEFT JOIN _tool_policy AS policy USING (tool)
+    LEFT JOIN (SELECT DISTINCT session AS of_session, _bare_name(agent) AS name FROM _spans WHERE role = 'agent') AS target
+        ON of_session = session AND target.name = _bare_name(policy.handoff_target)
 ),
 judged AS (
     SELECT
@@ -31,7 +34,7 @@ judged AS (
         CASE
             WHEN NOT did_run THEN 'not_run'
             WHEN contract_status IN ('ok', 'degraded') THEN contract_status
-            WHEN contract_status IS NOT NULL OR (span_failed AND NOT is_handoff) THEN 'error'
+            WHEN contract_status IS NOT NULL OR (span_failed AND NOT hands_off) THEN 'error'
             ELSE own_reading
         END AS outcome,
         outcome IN ('error', 'degraded') AS is_failure,
@@ -39,7 +42,8 @@ judged AS (
     FROM signs
 )
 SELECT
-    * EXCLUDE (result_tells, inner_code, inner_cause, inner_evidence, inner_template, error_cause, error_template),
+    hands_off AS is_handoff,
+    * EXCLUDE (hands_off, vouched, result_tells, inner_code, inner_cause, inner_evidence, inner_template, error_cause, error_template),
     CASE WHEN is_failure THEN coalesce(
         CASE contract_status
             WHEN 'denied' THEN 'permission_denied'

@@ -45,9 +45,11 @@ of_the_run AS (
     FROM _runs
     WHERE stop_reason = 'no_answer'
     UNION ALL
-    SELECT run, n, 'cut_off', NULL, false, 'The answer was cut off at the limit for output tokens.', 1
+    SELECT
+        run, n, 'cut_off', NULL, false,
+        'The answer was cut off ' || if(finish_reason = 'length', 'at the limit for output tokens.', 'by a content filter.'), 1
     FROM _model_calls
-    WHERE finish_reason = 'length' AND n IN (SELECT answer_n FROM _runs)
+    WHERE finish_reason IN ('length', 'content_filter') AND n IN (SELECT answer_n FROM _runs)
     UNION ALL
     SELECT run, root_n, 'nothing_recorded', NULL, false, 'No model call or tool call was recorded.', 5
     FROM _runs

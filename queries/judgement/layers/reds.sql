@@ -8,7 +8,7 @@ WITH excused_calls AS (
 reds AS (
     SELECT
         n, run, role, parent_n, tool_n, start_ns, end_ns, exception_type, error_text, error_template, is_log, stop,
-        NOT is_alarming OR coalesce(
+        NOT is_alarming OR n IN (SELECT n FROM _inner_spans WHERE NOT is_part AND NOT failed_for_good) OR coalesce(
             if(outermost_model IS NULL, tool_n, if(role = 'model', n, model_above)) IN (FROM excused_calls), false
         ) AS is_excused
     FROM _spans

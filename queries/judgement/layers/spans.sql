@@ -1,10 +1,14 @@
--- Later layers join on integers. `n` numbers the spans in time order within a session; `run` is the first `n` of a
--- trace, and `session` the first of a session.
+-- One row per span of the normal form, in time order within a session. Sorting is cheaper while a row is one text.
+CREATE TABLE _normal AS
+SELECT session_id, unnest(from_json(row, _structure()))
+FROM (SELECT session_id, row FROM _input ORDER BY hash(session_id), start_ns, end_ns, hash(span_id, trace_id));
+
+-- Later layers join on integers. `n` is a span's place in that order; `run` is the first `n` of its trace, and
+-- `session` the first of its session.
 CREATE TABLE _numbered AS
-WITH ordered AS (
+WITH ordered AS NOT MATERIALIZED (
     SELECT
-        row_number() OVER (ORDER BY session_id, start_ns, end_ns, span_id, trace_id)::INTEGER AS n,
-        rowid AS normal_row, session_id, trace_id, span_id, parent_span_id, role, tool, agent, is_log,
+        rowid::INTEGER + 1 AS n, session_id, trace_id, span_id, parent_span_id, role, tool, agent,
         coalesce(is_mcp OR is_log, false) AS repeats_a_call,
         coalesce(is_red, false) AND is_control_flow IS NULL AS is_alarming,
         limit_steps, limit_is_frameworks, limit_seconds, limit_tokens, limit_cost_usd
@@ -15,7 +19,7 @@ runs AS (
     FROM ordered
     GROUP BY trace_id, session_id
 )
-SELECT span.*, runs.run, runs.session, nullif(parent.n, span.n) AS parent_n
+SELECT span.* EXCLUDE (session_id, trace_id, span_id, parent_span_id), runs.run, runs.session, nullif(parent.n, span.n) AS parent_n
 FROM ordered AS span
 JOIN runs USING (trace_id)
 LEFT JOIN ordered AS parent ON parent.trace_id = span.trace_id AND parent.span_id = span.parent_span_id;
@@ -79,7 +83,7 @@ SELECT * EXCLUDE (role, is_alarming, tool, scope_below) FROM walk;
 -- One row per span: its place in the tree. Spans in a cycle of parents have no root, and stand alone.
 CREATE TABLE _tree AS
 SELECT
-    n, normal_row, session, run, parent_n, is_alarming,
+    n, session, run, parent_n, is_alarming,
     coalesce(inherited.tool_n, if(role = 'tool', n, NULL)) AS tool_n,
     coalesce(inherited.scope_n, -run) AS scope_n,
     inherited.model_above,
@@ -90,15 +94,16 @@ SELECT
     inherited.limit_steps, inherited.limit_is_frameworks, inherited.limit_seconds, inherited.limit_tokens,
     inherited.limit_cost_usd
 FROM _numbered AS own
-LEFT JOIN _inherited AS inherited USING (n);
+LEFT JOIN _inherited AS inherited USING (n)
+ORDER BY n;
 
 -- One row per span: the normal form, with its place in the tree.
 CREATE VIEW _spans AS
 SELECT
-    _tree.* EXCLUDE (normal_row),
+    _tree.*,
     _normal.* EXCLUDE (agent, limit_steps, limit_is_frameworks, limit_seconds, limit_tokens, limit_cost_usd)
 FROM _tree
-JOIN _normal ON _normal.rowid = _tree.normal_row;
+POSITIONAL JOIN _normal;
 
 -- One row per span: the ids that results are stored under.
-CREATE VIEW _ids AS SELECT n, session_id, trace_id, span_id FROM _numbered;
+CREATE VIEW _ids AS SELECT rowid::INTEGER + 1 AS n, session_id, trace_id, span_id FROM _normal;

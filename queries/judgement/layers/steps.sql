@@ -37,7 +37,7 @@ waited AS (
     GROUP BY n
 ),
 compacted AS (
-    SELECT session, at_ns FROM _compactions
+    SELECT session, agent, at_ns FROM _compactions
 ),
 counted AS (
     SELECT
@@ -62,7 +62,10 @@ SELECT
     coalesce(limit_seconds, _policy.seconds) AS allowed_seconds,
     coalesce(limit_tokens, _policy.tokens_per_turn) AS allowed_tokens,
     coalesce(limit_cost_usd, _policy.cost_usd) AS allowed_cost_usd,
-    EXISTS (FROM compacted WHERE session = counted.session AND at_ns > previous_ns AND at_ns <= start_ns) AS follows_compaction
+    EXISTS (
+        FROM compacted
+        WHERE session = counted.session AND coalesce(agent = counted.agent, true) AND at_ns > previous_ns AND at_ns <= start_ns
+    ) AS follows_compaction
 FROM counted, _policy;
 
 -- One row per run and budget: the first model call that began although the limit had been reached.

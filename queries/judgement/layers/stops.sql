@@ -7,11 +7,14 @@ WITH stated AS (
         min(n) AS n,
         arg_min(nullif(stop, 'budget'), n) AS budget,
         arg_min(stop_text, n) AS text,
-        bool_or(raised OR (is_red AND stop_text = error_text)) IS true AS is_abrupt,
+        bool_or(raised OR (is_red AND NOT stop_is_declared AND stop_text = error_text)) IS true AS is_abrupt,
         bool_or(tool_n IS NULL) AS stopped_the_run
     FROM _spans
     WHERE stop IN ('steps', 'seconds', 'tokens_per_turn', 'cost_usd', 'budget')
     GROUP BY run
+    -- A tool's own error, which went on to crash the run, speaks of the tool's limits.
+    HAVING bool_or(tool_n IS NOT NULL OR stop_is_declared)
+        OR (run, coalesce(min(error_text), '')) NOT IN (SELECT (run, error_text) FROM _executions WHERE error_text <> '')
 ),
 -- A framework that reaches its own limit makes one more call, to close with.
 implied AS (
@@ -36,6 +39,7 @@ WHERE tool_n IS NULL AND is_log IS NULL AND is_control_flow IS NULL AND (
     stop = 'error' OR (
         stop IS NULL AND (role = 'agent' OR (role = 'other' AND parent_n IS NULL)) AND (
             n IN (SELECT n FROM _reds)
+            OR (role = 'agent' AND error_type IS NOT NULL AND is_red IS NULL)
             OR (raised AND run NOT IN (SELECT run FROM _endings WHERE answer_n IS NOT NULL))
         )
     )

@@ -13,7 +13,7 @@ WITH keyed AS (
 successes AS (
     SELECT
         run, same_call, any_value(session) AS session, any_value(tool) AS tool,
-        max(m) AS m, max(m) FILTER (gave_data) AS with_data_m
+        max(m) AS m, max(start_ns) AS start_ns, max(m) FILTER (gave_data) AS with_data_m
     FROM keyed
     WHERE outcome IN ('ok', 'degraded')
     GROUP BY run, same_call
@@ -21,6 +21,7 @@ successes AS (
 in_sequence AS (
     SELECT
         *,
+        row_number() OVER (PARTITION BY session ORDER BY m) AS position,
         lag(m) OVER loop AS previous_m,
         coalesce(
             lag(was_turned_down) OVER loop
@@ -38,18 +39,20 @@ retries AS (
         ON first_attempt.scope_n = retry.scope_n AND retry.m > first_attempt.first_m
 )
 SELECT
-    _outcomes.*, keyed.same_call, retries.previous_m AS retry_of_m, coalesce(retry_number, 0) AS retry_number,
+    _outcomes.*, keyed.same_call, keyed.position, retries.previous_m AS retry_of_m, coalesce(retry_number, 0) AS retry_number,
     is_failure AND NOT is_red AS hidden,
     _outcomes.outcome = 'error' AND coalesce(
         keyed.m < again.m
         -- This is how agents explore, so other arguments will do.
-        OR (_outcomes.cause IN ('schema_invalid', 'not_found', 'nonzero_exit') AND keyed.m < any_arguments.m),
+        OR (
+            _outcomes.cause IN ('schema_invalid', 'not_found', 'nonzero_exit') AND keyed.m < any_arguments.m
+            AND coalesce(any_arguments.start_ns > keyed.end_ns - 1_000_000, any_arguments.start_ns > keyed.start_ns, true)
+        ),
         false
     ) AS recovered,
     -- The model had to answer without what this call should have told it.
     NOT recovered AND (_outcomes.outcome = 'error' OR (
-        is_empty AND did_run AND NOT is_handoff AND result.vouched IS NULL AND http_status IS DISTINCT FROM 204
-        AND coalesce(keyed.m > again.with_data_m, true)
+        is_empty AND did_run AND NOT is_vouched_for AND coalesce(keyed.m > again.with_data_m, true)
     )) AS left_a_gap,
     coalesce(requires_approval, risk_class IN (SELECT unnest(gated_classes) FROM _policy)) AS is_gated,
     -- The harness turned the call away before the tool did anything.
@@ -60,11 +63,11 @@ SELECT
         false
     ) AS took_effect
 FROM _outcomes
-JOIN keyed USING (m)
+JOIN in_sequence AS keyed USING (m)
 LEFT JOIN retries USING (m)
 LEFT JOIN successes AS again
     ON again.run = keyed.run AND again.same_call = keyed.same_call
-LEFT JOIN (SELECT session, tool, max(m) AS m FROM successes GROUP BY ALL) AS any_arguments
+LEFT JOIN (SELECT session, tool, max(m) AS m, max(start_ns) AS start_ns FROM successes GROUP BY ALL) AS any_arguments
     ON any_arguments.session = keyed.session AND any_arguments.tool = keyed.tool;
 
 -- One row per retry, beside the attempt that it repeats.

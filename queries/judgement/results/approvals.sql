@@ -8,7 +8,8 @@ WITH covered AS (
 asked AS (
     SELECT
         n, tool, decision, if(is_recorded OR decision = 'pending', 'recorded', 'inferred') AS basis,
-        approver, approver_type, reason, scope, asked_ns, decided_ns, arguments, m, attempts
+        approver, approver_type, reason, scope, asked_ns, decided_ns, m, attempts,
+        coalesce(arguments, if(is_recorded, requested_arguments, NULL)) AS arguments
     FROM _decisions
     JOIN covered USING (call)
 ),

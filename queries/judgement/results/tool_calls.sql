@@ -1,5 +1,5 @@
 SELECT
-    session_id, trace_id, span_id, row_number() OVER (PARTITION BY call.session ORDER BY call.m) AS position,
+    session_id, trace_id, span_id, position,
     has_span, _calls.call_id, call.tool, call.agent, service_version,
     _time(start_ns) AS start_time, (end_ns - start_ns) / 1e6 AS duration_ms,
     outcome, hidden, recovered, failure_kind, error_code, cause, evidence, template, retry_number,
@@ -13,11 +13,11 @@ SELECT
     by_http_status OR (did_run AND own_reading IN ('error', 'degraded')) OR (is_failure AND contract_status IS NULL)
         AS by_tracemelon,
     coalesce(call.risk_class IN ('read_only', 'read_private_data'), len(policy.actions) = 0) AS is_lookup,
-    call.risk_class, is_gated, call.idempotent, took_effect, user_roles, allowed AS role_allowed
+    call.risk_class, is_gated, call.idempotent, call.is_handoff, took_effect, user_roles, allowed AS role_allowed
 FROM _tool_calls AS call
 SEMI JOIN _runs USING (run)
 JOIN _ids USING (n)
 JOIN _calls USING (call)
 LEFT JOIN _permissions USING (m)
 LEFT JOIN _tool_policy AS policy ON policy.tool = call.tool
-LEFT JOIN _mentions AS handed ON handed.m = call.handed_m
+LEFT JOIN (FROM _mentions WHERE kind = 'result' AND result.state IS NOT NULL) AS handed ON handed.m = call.handed_m

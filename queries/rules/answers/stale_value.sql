@@ -6,10 +6,11 @@
 -- why: The model filled the gap from the conversation, so the user got an old or unrelated figure as if it were fresh.
 -- advice: Have the tool return its error instead of an empty result, and tell the model to say so when a look-up fails.
 SELECT
-    n, tool, cause_n,
+    answer_n AS n, tool, cause_n,
     format(
         'The answer says {} although {} {}; only an earlier turn holds that: "{}"',
-        numbers, tool, what_happened, _excerpt(source_text)
+        _excerpt(numbers, most := 60), tool, what_happened, _excerpt(source_text)
     ) AS message
 FROM _doubtful_numbers
+JOIN _doubted_answers USING (run)
 WHERE source = 'earlier_turn'

@@ -6,8 +6,11 @@
 -- why: No result, question or prompt holds the number or adds up to it, so the model most likely made it up.
 -- advice: Hand the model an explicit error, and tell it never to give a figure that a tool did not return.
 SELECT
-    n, tool, cause_n,
-    format('The answer says {} although {} {}, and nothing that the model saw holds that.', numbers, tool, what_happened)
-        AS message
+    answer_n AS n, tool, cause_n,
+    format(
+        'The answer says {} although {} {}, and nothing that the model saw holds that.',
+        _excerpt(numbers, most := 60), tool, what_happened
+    ) AS message
 FROM _doubtful_numbers
+JOIN _doubted_answers USING (run)
 WHERE source = 'nowhere'

@@ -8,5 +8,5 @@ SELECT
     format('{} ran {:.0f} s after an approval that was valid for {:g} s.', ran.tool, (start_ns - decided_ns) / 1e9, valid_seconds)
         AS message
 FROM _gated_runs AS ran
-JOIN _decisions USING (call)
-WHERE cover = 'own' AND (start_ns - decided_ns) / 1e9 > valid_seconds
+JOIN _decisions ON _decisions.call = covering_call
+WHERE cover IS NOT NULL AND (start_ns - decided_ns) / 1e9 > valid_seconds

@@ -6,8 +6,14 @@
 -- advice: Bind each approval to a digest of the arguments, and ask again when they change.
 SELECT
     ran.n, ran.tool,
-    format('{} was approved with {} and ran with {}.', ran.tool, _excerpt(approved.arguments), _excerpt(ran.arguments))
-        AS message
+    format(
+        '{} was approved with {} and ran with {}.',
+        ran.tool, _excerpt(coalesce(approved.arguments, requested_arguments)), _excerpt(ran.arguments)
+    ) AS message
 FROM _gated_runs AS ran
 JOIN _decisions AS approved USING (call)
-WHERE cover = 'own' AND ran.arguments_digest <> approved.arguments_digest
+WHERE cover = 'own' AND coalesce(
+    ran.arguments_digest <> approved.arguments_digest,
+    -- A decision that names only the call is about the model's request, to which the harness may add defaults.
+    is_recorded AND NOT try(json_contains(ran.arguments, requested_arguments))
+)

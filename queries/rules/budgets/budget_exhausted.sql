@@ -5,7 +5,7 @@
 -- why: The user did not get what they asked for, and the whole budget was spent on it.
 -- advice: See what burned the budget (a loop, retries, one fat result) before you raise the limit.
 SELECT
-    n,
+    n, used.budget,
     format(
         'The {} budget stopped the run{}: {}',
         CASE used.budget WHEN 'steps' THEN 'step' WHEN 'seconds' THEN 'time' WHEN 'cost_usd' THEN 'cost' ELSE 'token' END,
