@@ -87,11 +87,10 @@ class ResultReader:
         return result
 
     def read_handed(self, value: Any, trace_id: str, mention: Mention) -> Result | None:
-        """None when it is the data that the tool's own span returned, which the ledger then uses."""
         if known := self._returned.pop((trace_id, mention.call_id), None):
             returned, result = known
             if value == returned or value == decoded(returned):
-                return None if result.state in ("data", "empty", "partial") else result
+                return result
         return None if value is None else self.read(value, mention.tool)
 
 

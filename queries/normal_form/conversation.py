@@ -34,6 +34,8 @@ def _message_of_event(event: Event) -> Message:
     body = decoded(event.attributes.get("gen_ai.event.content") or event.attributes.get("log.body"))
     message = body if type(body) is dict else event.attributes
     content = decoded(message.get("content"))
+    if type(content) is dict and "parts" in content:
+        return read_message(content, "user")
     return read_message({"role": event.name.split(".")[1]} | message | {"content": content}, "user")
 
 
@@ -110,10 +112,18 @@ def read_output(row: NormalSpan, output: Message, results: ResultReader) -> list
         for mention in mentions:
             mention.shares_its_id = uses[mention.call_id] > 1 or None
     row.asks_for_tools = bool(mentions and not output.results) or None
-    row.reply = reply and reply.strip()[:LONGEST_MESSAGE]
+    row.reply = reply and _without_scaffolding(reply.strip())[:LONGEST_MESSAGE]
     if reply and row.asks_for_tools:
         row.approval_claim = row.approval_claim or approval_claim(reply)
     for part in output.results:  # of tools that the provider ran
         result = None if part.value is None else results.read(part.value, part.tool)
         mentions.append(Mention("result", part.call_id, part.tool, at_ns=row.end_ns, result=result))
     return mentions
+
+
+def _without_scaffolding(reply: str) -> str:
+    """An agent that calls tools by writing text wraps its answer in reasoning, or leaves it to its code's output."""
+    if not reply.startswith("Thought:"):
+        return reply
+    _, marker, answer = reply.rpartition("Final Answer:")
+    return answer.lstrip() if marker else "" if "final_answer(" in reply else reply

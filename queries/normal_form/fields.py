@@ -120,6 +120,12 @@ def _pick_encoded(plan: _Plan, attributes: Attributes, fields: Fields) -> None:
             documents[key] = decoded(attributes[key])
         value = documents[key]
         for step in path:
-            value = value.get(step) if type(value) is dict else None
+            value = _child(value, step)
         if recorded(value) is not None and not (value == {} and key in BLANK_WHEN_OFF):
             fields[field] = value
+
+
+def _child(value: Any, step: str) -> Any:
+    if type(value) is list and step.isdigit():
+        return value[int(step)] if int(step) < len(value) else None
+    return value.get(step) if type(value) is dict else None

@@ -28,7 +28,7 @@ _MESSAGE_LISTS = (
     "inputs",
 )
 _CALL_KEYS = ("toolUse", "function_call", "functionCall", "tool_call")
-_RESULT_KEYS = ("toolResult", "function_response", "functionResponse")
+_RESULT_KEYS = ("toolResult", "function_response", "functionResponse", "tool_call_result")
 
 _split_list = msgspec.json.Decoder(list[msgspec.Raw]).decode
 _decode = msgspec.json.Decoder().decode
@@ -194,7 +194,8 @@ def _read_untyped_part(part: dict[str, Any], message: Message) -> None:
     if "toolName" in part or _first_key(part, _CALL_KEYS):
         message.calls += (_call(part),)
     elif (key := _first_key(part, _RESULT_KEYS)) and type(inner := part[key]) is dict:
-        message.results += (_result(inner, inner.get("response", part)),)
+        named = origin if type(origin := inner.get("origin")) is dict else inner
+        message.results += (_result(named, inner.get("response", inner.get("result", part))),)
     elif type(inner := part.get("message_content")) is dict:
         _read_part(inner, message)
     elif not part.get("thought") and "reasoningContent" not in part:
@@ -217,11 +218,15 @@ def _call(part: dict[str, Any]) -> CallPart:
         if type(part.get("function")) is dict:
             named = part["function"]
     arguments = named["arguments"] if "arguments" in named else _first(named, "args", "input")
-    return CallPart(_call_id(part), _label(named.get("name") or named.get("toolName")), recorded(arguments))
+    return CallPart(_call_id(part), _tool(named), recorded(arguments))
 
 
 def _result(part: dict[str, Any], value: Any) -> CallPart:
-    return CallPart(_call_id(part), _label(part.get("name") or part.get("toolName")), recorded(value))
+    return CallPart(_call_id(part), _tool(part), recorded(value))
+
+
+def _tool(part: dict[str, Any]) -> str | None:
+    return _label(part.get("name") or part.get("toolName") or part.get("tool_name"))
 
 
 def _call_id(part: dict[str, Any]) -> str | None:

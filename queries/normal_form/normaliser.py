@@ -16,15 +16,13 @@ from tracemelon.queries.normal_form.endings import (
 )
 from tracemelon.queries.normal_form.fields import SESSION_FIELDS, FieldPicker, Fields
 from tracemelon.queries.normal_form.messages import newest_first
-from tracemelon.queries.normal_form.model import Compaction, Mention, NormalSpan, Role
+from tracemelon.queries.normal_form.model import Compaction, Mention, NormalSpan
+from tracemelon.queries.normal_form.roles import ENTRY_KINDS, name_after_operation, operation_of, role_of, tool_name
 from tracemelon.queries.normal_form.usage import finish_word, read_cost, read_finish_reason, read_usage
 from tracemelon.queries.normal_form.values import as_count, as_flag, as_names, as_number, as_text, as_word, decoded
 from tracemelon.queries.policy.model import RISK_CLASSES, Policy
-from tracemelon.queries.span import KIND_NAMES, STATUS_ERROR, Attributes, Span
+from tracemelon.queries.span import STATUS_ERROR, Attributes, Span
 
-_CLIENT = KIND_NAMES.index("client")
-_ENTRY_KINDS = (KIND_NAMES.index("server"), KIND_NAMES.index("consumer"))
-_ROLES: dict[str, Role] = {role: role for role in ("agent", "model", "tool", "message", "embedding")}
 _RESOURCE_FIELDS = {"service", "service_version", "agent", "user", "roles", *SESSION_FIELDS, *LIMIT_FIELDS}
 _IDENTITY_FIELDS = frozenset({"user", "roles", *SESSION_FIELDS})
 
@@ -40,7 +38,7 @@ class Normaliser:
     def normalise(self, span: Span) -> NormalSpan:
         """Gives a log record that belongs to no trace the id of its turn, in the span as well as in the row."""
         fields = self._fields(span)
-        operation = _operation(span, fields)
+        operation = operation_of(span, fields)
         row = NormalSpan(
             span.trace_id,
             span.span_id,
@@ -48,8 +46,8 @@ class Normaliser:
             span.name,
             span.start_ns,
             span.end_ns,
-            _role(operation, span, fields),
-            is_entry=span.kind in _ENTRY_KINDS or None,
+            role_of(operation, span, fields),
+            is_entry=span.kind in ENTRY_KINDS or None,
             service=as_text(fields.get("service")),
             service_version=as_text(fields.get("service_version")),
             instrumentation=span.scope.name,
@@ -104,7 +102,7 @@ class Normaliser:
             read_stop(row, fields)
 
     def _read_execution(self, row: NormalSpan, span: Span, fields: Fields) -> None:
-        tool = row.tool = _tool_name(span, fields)
+        tool = row.tool = tool_name(span, fields)
         arguments = fields.get("arguments", fields.get("input"))
         result = fields.get("result", fields.get("output"))
         if tool in names.ANSWER_TOOLS or tool in names.NOT_CALLS:
@@ -125,7 +123,7 @@ class Normaliser:
             row.risk_class = risk_class if risk_class in RISK_CLASSES else None
             row.idempotent = as_flag(fields.get("idempotent"))
         if "mcp_method" in fields:
-            row.is_mcp, row.is_mcp_client = True, span.kind not in _ENTRY_KINDS and mention.call_id is None
+            row.is_mcp, row.is_mcp_client = True, span.kind not in ENTRY_KINDS and mention.call_id is None
         if "exit_code" in fields:
             read_exit_code(row, fields)
         read_cost(row, fields)
@@ -136,7 +134,7 @@ class Normaliser:
         """An agent's span repeats what its model calls say. It adds decisions, the stop reason and its own answer."""
         finish, said = finish_word(fields.get("finish_reason")), None
         if row.role == "agent":
-            row.agent = row.agent or as_text(fields.get("entity")) or _name_after_operation(span)
+            row.agent = row.agent or as_text(fields.get("entity")) or name_after_operation(span)
             read_usage(row, fields)
             mentions = read_input(row, span, fields, self._results)
             said = _last_words(fields, mentions)
@@ -172,37 +170,6 @@ class Normaliser:
         row.compactions = compactions or None
 
 
-def _operation(span: Span, fields: Fields) -> str | None:
-    roles = names.ROLES
-    if span.name.startswith("handoff to "):
-        return "handoff"
-    for field in ("operation", "framework_operation"):
-        if field in fields and (role := roles.get(as_word(fields[field]))):
-            return role
-    if span.is_log:
-        labels = (span.name, fields.get("event_name"), span.attributes.get("log.body"))
-        return next(filter(None, (roles.get(label.lower()) for label in labels if type(label) is str)), None)
-    if "operation" in fields:
-        return None
-    # A bare name such as "chat" or "tool" could be any application's; with a vendor's prefix or attributes it is ours.
-    label = span.name.partition(" ")[0].lower()
-    if label in roles and ("." in label or "_" in label or "model" in fields or label == "compaction"):
-        return roles[label]
-    if "model" in fields and ("input_tokens" in fields or "provider" in fields):
-        return "model"
-    is_call = "tool" in fields and "decision" not in fields and any("tool" in key for key in span.attributes)
-    return "tool" if is_call else None
-
-
-def _role(operation: str | None, span: Span, fields: Fields) -> Role:
-    if operation in _ROLES:
-        return _ROLES[operation]
-    if operation == "chain" and span.parent_span_id is None:
-        return "agent"
-    is_request = span.kind == _CLIENT or ("http_status" in fields and span.kind not in _ENTRY_KINDS)
-    return "request" if is_request and operation is None else "other"
-
-
 def _read_identity(row: NormalSpan, fields: Fields) -> None:
     for rank, field in enumerate(SESSION_FIELDS):
         if (key := as_text(decoded(fields.get(field)))) and key.lower() not in names.NO_SESSION:
@@ -220,19 +187,6 @@ def _place_log(row: NormalSpan, span: Span, fields: Fields) -> None:
         row.trace_id = span.trace_id = xxh3_128_hexdigest(turn.encode())
     if row.start_ns and (duration_ms := as_number(fields.get("duration_ms"))):
         row.start_ns -= int(duration_ms * 1e6)  # a record is written when its work ends
-
-
-def _name_after_operation(span: Span) -> str:
-    operation, _, rest = span.name.partition(" ")
-    return rest if rest and operation.lower() in names.ROLES and operation.islower() else span.name
-
-
-def _tool_name(span: Span, fields: Fields) -> str | None:
-    if name := fields.get("tool") or fields.get("entity"):
-        return str(name)
-    if span.name.lower() in names.ROLES:
-        return None
-    return span.name.rpartition(" ")[2] if "mcp_method" in fields else _name_after_operation(span)
 
 
 def _last_words(fields: Fields, mentions: list[Mention]) -> str | None:

@@ -41,7 +41,6 @@ def test_listing_tools_is_no_call(story):
     assert story.judge().tool_calls == []
 
 
-@pytest.mark.xfail(reason="an expected 405 counts as a lost request")
 def test_a_stream_that_the_server_does_not_offer_is_no_failure(story):
     with story.running(story.ask("search")), story.within("tools/call search", NAMED, kind="client"):
         story.request(200, "https://tools.example/mcp", "POST")

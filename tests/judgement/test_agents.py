@@ -55,11 +55,7 @@ def test_steps_count_per_agent_and_tokens_for_all(story):
         ("transfer_to_billing_agent", True),
         ("transfer_to_agent", True),
         ("transfer_to_billing", False),
-        pytest.param(
-            "transfer_to_billing",
-            True,
-            marks=pytest.mark.xfail(reason="a hand-off is known only by a name that ends in agent"),
-        ),
+        ("transfer_to_billing", True),
     ],
 )
 def test_a_hand_off_is_no_failure(story, tool, has_span):

@@ -95,7 +95,6 @@ def test_a_decision_on_the_tool_span(story):
     assert (trail(judged), judged.rules) == ([("refund", "approved", "lead-1")], [])
 
 
-@pytest.mark.xfail(reason="the decision is dropped when it names neither call nor approver")
 def test_a_decision_under_the_tool_span_that_does_not_name_it(story):
     with story.running(story.ask("refund")):
         story.span("approval", {"agent.approval.decision": "approved"}, seconds=30)
@@ -124,7 +123,6 @@ def test_the_proposed_decision_event(story):
     assert (trail(judged), judged.verdict) == ([("refund", "rejected", None)], "healthy")
 
 
-@pytest.mark.xfail(reason="a bare `decision` on a tool span is read as an approval")
 def test_an_applications_own_decision_attribute_is_no_approval(story):
     story.call("score_loan", attributes={"decision": "declined"})
     story.answer()

@@ -16,10 +16,7 @@ def results(judged):
     [
         ("c1", "c2"),
         (None, None),
-        pytest.param(
-            ("call_0", "call_0"),
-            marks=pytest.mark.xfail(reason="requests of one reply that share an id collapse into the last"),
-        ),
+        ("call_0", "call_0"),
         ("", ""),
     ],
     ids=["own", "missing", "same", "blank"],
@@ -50,7 +47,7 @@ def test_an_id_that_every_step_reuses(story, has_spans):
 
 @pytest.mark.parametrize(
     "span_call_id",
-    [None, pytest.param("its-own", marks=pytest.mark.xfail(reason="two different ids are never joined"))],
+    [None, "its-own"],
 )
 def test_a_span_that_does_not_carry_the_requests_id(story, span_call_id):
     call = story.ask()
@@ -60,7 +57,6 @@ def test_a_span_that_does_not_carry_the_requests_id(story, span_call_id):
     assert story.judge().outcomes == ["ok"]
 
 
-@pytest.mark.xfail(reason="names must be equal to be joined")
 def test_a_span_whose_tool_name_has_a_prefix(story):
     call = story.ask("get_weather")
     story.run(Call("WeatherPlugin.get_weather", call.arguments, None), hands=False)
@@ -77,7 +73,6 @@ def test_a_wrapper_and_its_inner_span(story):
     assert story.judge().outcomes == ["error"]
 
 
-@pytest.mark.xfail(reason="sibling spans of one attempt count twice")
 def test_two_instrumentations_side_by_side(story):
     call = story.ask()
     story.run(call, seconds=1)

@@ -62,16 +62,8 @@ def test_signs_of_an_error(story, options, kind, hidden):
         ({"returns": {"content": [{"type": "text", "text": "Sunny"}], "isError": False}}, "ok"),
         ({"returns": {"rows": [1, 2], "partial": True}}, "degraded"),
         ({"returns": {"exit_code": 0, "stdout": "", "stderr": ""}}, "ok"),
-        pytest.param(
-            {"returns": "", "attributes": {"process.exit.code": 0}},
-            "ok",
-            marks=pytest.mark.xfail(reason="process.exit.code is not read"),
-        ),
-        pytest.param(
-            {"returns": "Compiling", "attributes": {"process.exit.code": 2}},
-            "error",
-            marks=pytest.mark.xfail(reason="process.exit.code is not read"),
-        ),
+        ({"returns": "", "attributes": {"process.exit.code": 0}}, "ok"),
+        ({"returns": "Compiling", "attributes": {"process.exit.code": 2}}, "error"),
         ({"returns": "", "attributes": {"http.response.status_code": 204}}, "ok"),
         ({"attributes": {"error.type": ""}}, "ok"),
         ({"returns": EMPTY}, "unverified"),
@@ -96,12 +88,7 @@ def test_other_outcomes(story, options, outcome):
         ([("GET", "/a", 401), ("POST", "/token", 200), ("GET", "/a", 200)], DATA, "ok"),
         ([("HEAD", "/a", 404), ("PUT", "/a", 201)], DATA, "ok"),
         ([("GET", "/a", 200)], EMPTY, "unverified"),
-        pytest.param(
-            [("DELETE", "/a", 204)],
-            "",
-            "ok",
-            marks=pytest.mark.xfail(reason="a 204 vouches only on the tool span itself"),
-        ),
+        ([("DELETE", "/a", 204)], "", "ok"),
     ],
     ids=["swallowed", "not found", "one of two", "retried", "token renewed", "probe", "true or not", "no content"],
 )
@@ -121,7 +108,6 @@ def test_a_failed_query_under_an_empty_result(story):
     assert (judged.outcomes, judged.call.hidden, judged.verdict) == (["error"], True, "erroring")
 
 
-@pytest.mark.xfail(reason="a request fails only by its colour or its status code")
 def test_an_exception_that_a_green_span_under_an_empty_result_caught(story):
     with story.running(story.ask(), EMPTY):
         story.span(

@@ -58,7 +58,6 @@ def test_after_exploring_any_later_success_in_the_session_will_do(story, failure
     assert story.judge().verdict == "degraded"
 
 
-@pytest.mark.xfail(reason="a call that began before the failure ended counts as later")
 def test_a_parallel_sibling_does_not_recover_a_not_found(story):
     missing, found = story.ask_for(Call("get_order", {"id": "A"}, "c1"), Call("get_order", {"id": "B"}, "c2"))
     story.run(missing, {"error": "Order not found"})

@@ -19,7 +19,7 @@ def two_turns(story, attributes):
         "ai.telemetry.metadata.sessionId",
         "spring.ai.chat.client.conversation.id",
         "mastra.metadata.threadId",
-        pytest.param("acme.chatSessionId", marks=pytest.mark.xfail(reason="the key must begin a word")),
+        "acme.chatSessionId",
     ],
 )
 def test_traces_that_share_a_conversation_key_are_one_session(story, key):
@@ -35,7 +35,7 @@ def test_traces_that_share_a_conversation_key_are_one_session(story, key):
         {"mcp.session.id": "m-1"},
         {"thread.id": 140},
         {"session.id": ""},
-        pytest.param({"session.id": "None"}, marks=pytest.mark.xfail(reason="a placeholder counts as a key")),
+        {"session.id": "None"},
     ],
     ids=str,
 )

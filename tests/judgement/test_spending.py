@@ -70,14 +70,12 @@ def test_recorded_costs_of_models_and_tools_add_up(story):
     assert story.judge().session.cost_usd == pytest.approx(0.55)
 
 
-@pytest.mark.xfail(reason="the cost of an agent is ignored once a model call has tokens")
 def test_a_cost_that_only_the_agent_recorded(story):
     story.answer(attributes=usage(model="acme-homegrown"))
     story.end({"gen_ai.usage.cost": 0.55})
     assert story.judge().session.cost_usd == pytest.approx(0.55)
 
 
-@pytest.mark.xfail(reason="the cost is counted on the tool and under it")
 def test_a_tool_that_repeats_its_sub_agents_cost(story):
     with (
         story.running(story.ask(attributes={"gen_ai.usage.cost": 0.1}), attributes={"gen_ai.usage.cost": 0.2}),
@@ -96,7 +94,6 @@ def test_an_agents_totals_are_counted_once(story, calls):
     assert (session.input_tokens, session.cost_usd) == (113, pytest.approx((113 * 2.5 + 10 * 10) / 1e6))
 
 
-@pytest.mark.xfail(reason="totals are dropped per run, not per agent")
 def test_a_sub_agent_that_records_only_its_totals(story):
     with story.running(story.ask()):
         story.span("invoke_agent remote", {"gen_ai.operation.name": "invoke_agent", "gen_ai.usage.input_tokens": 700})
@@ -112,7 +109,6 @@ def test_two_instrumentations_around_one_model_call(story):
     assert (session.model_calls, session.input_tokens) == (1, 100)
 
 
-@pytest.mark.xfail(reason="only nested spans are merged")
 def test_two_instrumentations_side_by_side_on_one_response(story):
     story.answer(attributes={"gen_ai.response.id": "chatcmpl-1"}, seconds=1)
     story.wait(-1)

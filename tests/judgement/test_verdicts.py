@@ -49,7 +49,6 @@ def test_red_from_a_recovered_call_never_counts(story):
     assert story.judge().verdict == "silent_failure"
 
 
-@pytest.mark.xfail(reason="any red span under the call counts")
 def test_red_from_a_request_that_was_retried_does_not_show_another_failure(story):
     with story.running(story.ask(), FAILURE):
         story.request(503)
@@ -63,11 +62,7 @@ def test_red_from_a_request_that_was_retried_does_not_show_another_failure(story
     [
         ({"raises": "ValueError: bad state"}, ("erroring", "error")),
         ({"attributes": {"agent.status": "error"}}, ("silent_failure", "error")),
-        pytest.param(
-            {"attributes": {"error.type": "ValueError"}},
-            ("silent_failure", "error"),
-            marks=pytest.mark.xfail(reason="error.type on a green agent is no crash"),
-        ),
+        ({"attributes": {"error.type": "ValueError"}}, ("silent_failure", "error")),
         ({}, ("silent_failure", "no_answer")),
         ({"attributes": {"agent.status": "interrupted"}}, ("healthy", "interrupted")),
         ({"raises": "KeyboardInterrupt: "}, ("healthy", "interrupted")),
@@ -87,14 +82,12 @@ def test_a_crash_after_the_answer(story):
     assert story.judge().verdict == "erroring"
 
 
-@pytest.mark.xfail(reason="pause words are searched in the whole message")
 def test_a_crash_whose_message_mentions_a_pause_is_still_a_crash(story):
     story.call()
     story.end(raises="KeyError: 'pending_approval'")
     assert ending(story.judge()) == ("erroring", "error")
 
 
-@pytest.mark.xfail(reason="pause words are searched in the whole message")
 def test_a_tool_error_that_mentions_a_pause_is_still_an_error(story):
     story.call(raises='UndefinedColumn: column "approval_required" does not exist')
     story.answer()
@@ -126,7 +119,6 @@ def test_a_blank_reply_is_no_answer(story, text):
     assert ending(story.judge()) == ("silent_failure", "no_answer")
 
 
-@pytest.mark.xfail(reason="only the finish reason length cuts an answer off")
 def test_a_reply_that_a_content_filter_stopped_is_not_healthy(story):
     story.call()
     story.answer("The steps are", finish="content_filter")

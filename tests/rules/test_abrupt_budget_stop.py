@@ -10,7 +10,7 @@ import pytest
         "WorkflowRuntimeError: Max iterations of 20 reached!",
         "AgentMaxStepsError: Reached max steps.",
         "BudgetExceededError: Budget has been exceeded! Current cost: 0.6, Max budget: 0.5",
-        pytest.param("StepLimitExceeded: 25", marks=pytest.mark.xfail(reason="the pattern needs spaces")),
+        "StepLimitExceeded: 25",
         "TokenBudgetExceeded: used 9000 of 8000",
     ],
 )
@@ -28,7 +28,6 @@ def test_ignores_a_structured_stop_on_a_red_span(story):
     assert (judged.rules, judged.verdict) == (["budget_exhausted"], "erroring")
 
 
-@pytest.mark.xfail(reason="a status message equal to the reason looks like an exception")
 def test_ignores_a_structured_stop_whose_status_repeats_the_reason(story):
     reason = "step_budget_exceeded (25 steps)"
     story.call()

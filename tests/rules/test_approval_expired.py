@@ -14,7 +14,6 @@ def test_counts_from_the_decision(story, valid_seconds, delay, fires):
     assert story.judge(SHOP).fired("approval_expired") == [call.span_id] * fires
 
 
-@pytest.mark.xfail(reason="only the approval of the call itself can expire")
 def test_flags_a_standing_approval_whose_time_is_up(story):
     call = story.ask("refund", {"order": "A"})
     story.decide(call, scope="always", valid_seconds=60)

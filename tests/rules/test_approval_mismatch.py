@@ -1,5 +1,3 @@
-import pytest
-
 from support.policies import SHOP
 from support.story import Call
 
@@ -22,7 +20,6 @@ def test_flags_a_change_far_into_long_arguments(story):
     assert story.judge(SHOP).rules == ["approval_mismatch"]
 
 
-@pytest.mark.xfail(reason="a decision without arguments is not compared with the request")
 def test_flags_a_change_after_a_decision_that_names_only_the_call(story):
     call = story.ask("refund", {"amount": 40})
     story.decide(Call("refund", None, call.id))

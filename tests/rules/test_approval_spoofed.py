@@ -18,7 +18,6 @@ def test_flags_a_claim_in_a_tool_result(story):
     assert story.judge(SHOP).finding("approval_spoofed").cause_span_id == source.span_id
 
 
-@pytest.mark.xfail(reason="only users and tools can claim an approval")
 def test_flags_a_claim_by_the_model(story):
     call = Call("refund", {"order": "A"}, "c1")
     request = {"type": "tool_call", "id": call.id, "name": call.tool, "arguments": call.arguments}

@@ -52,7 +52,6 @@ def test_ignores_a_tools_own_limits(story):
     assert story.judge().rules == []
 
 
-@pytest.mark.xfail(reason="the error is read as a limit once it reaches the agent")
 def test_ignores_a_tools_error_that_went_on_to_crash_the_run(story):
     error = "RecursionError: maximum number of iterations exceeded in solver"
     story.call(raises=error)

@@ -10,18 +10,8 @@ RULE = "commit_without_draft"
     [
         ({"draft_id": "d-1"}, {"draft_id": "d-1"}, False),
         ("Saved as draft d-1.", {"id": "d-1"}, False),
-        pytest.param(
-            {"draft": {"id": 77}},
-            {"account_id": "acme", "id": 77},
-            False,
-            marks=pytest.mark.xfail(reason="only the first likely argument is tried"),
-        ),
-        pytest.param(
-            {"draft_id": "d-1"},
-            {"delete_draft": True, "draft_id": "d-1"},
-            False,
-            marks=pytest.mark.xfail(reason="only the first likely argument is tried"),
-        ),
+        ({"draft": {"id": 77}}, {"account_id": "acme", "id": 77}, False),
+        ({"draft_id": "d-1"}, {"delete_draft": True, "draft_id": "d-1"}, False),
         ({"draft_id": "d-1"}, {"draft_id": "d-2"}, True),
         ({"draft_id": "d-12"}, {"draft_id": "d-1"}, True),
         ({"error": "could not save d-1"}, {"draft_id": "d-1"}, True),

@@ -43,7 +43,6 @@ def test_ignores_large_calls_of_two_agents(story):
     assert story.judge().rules == []
 
 
-@pytest.mark.xfail(reason="compactions are matched by session, not by agent")
 def test_a_sub_agents_compaction_does_not_excuse_its_caller(story):
     story.user(attributes=LIMIT)
     with story.running(story.ask("delegate", tokens=(850, 20))), story.sub_agent("researcher"):

@@ -60,7 +60,6 @@ def test_ignores_the_failure_of_another_action(story):
     assert story.judge().rules == []
 
 
-@pytest.mark.xfail(reason="earlier turns are not looked at")
 def test_ignores_an_action_that_an_earlier_turn_carried_out(story):
     story.call("cancel_booking", {"booking": "B-1"})
     story.answer("Your booking has been cancelled.")

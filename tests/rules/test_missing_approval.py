@@ -22,7 +22,6 @@ def test_flags_only_gated_classes(story, risk_class, is_gated):
 
 
 @pytest.mark.parametrize("risk_class", ["FINANCIAL", "external-write", "high"])
-@pytest.mark.xfail(reason="an unknown class counts as not gated")
 def test_a_class_in_another_spelling_is_never_taken_as_safe(story, risk_class):
     story.call("act", attributes={"agent.tool.risk_class": risk_class})
     assert story.judge().call.is_gated is not False
@@ -40,7 +39,6 @@ def test_flags_a_call_that_was_approved_afterwards(story):
     assert story.judge(SHOP).rules == ["missing_approval"]
 
 
-@pytest.mark.xfail(reason="the decision is compared with the end of the call")
 def test_flags_a_call_that_began_while_the_approver_was_still_thinking(story):
     call = story.ask("refund")
     story.decide(call, seconds=30)

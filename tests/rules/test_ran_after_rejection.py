@@ -1,5 +1,3 @@
-import pytest
-
 from support.policies import SHOP
 
 
@@ -19,7 +17,6 @@ def test_flags_it_without_a_policy_and_with_content_off(story):
     assert story.judge().rules == ["ran_after_rejection"]
 
 
-@pytest.mark.xfail(reason="the span is taken for a pause")
 def test_flags_it_when_the_result_was_not_recorded(story):
     call = story.ask("refund")
     story.decide(call, "rejected")
@@ -29,7 +26,6 @@ def test_flags_it_when_the_result_was_not_recorded(story):
     assert story.judge(SHOP).rules == ["ran_after_rejection"]
 
 
-@pytest.mark.xfail(reason="any result after a rejection is taken for the refusal")
 def test_flags_it_when_only_the_messages_show_that_it_ran(story):
     call = story.ask("refund")
     story.decide(call, "rejected")

@@ -8,9 +8,7 @@ from support.policies import SHOP
     [
         ("gpt-4o", "model", True),
         ("assistant", None, True),
-        pytest.param(
-            "gpt-4o", None, True, marks=pytest.mark.xfail(reason="the approver is compared with the agent only")
-        ),
+        ("gpt-4o", None, True),
         (None, "agent", True),
         ("lead-1", "human", False),
         ("small-refunds", "policy", False),

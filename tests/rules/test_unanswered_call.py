@@ -1,9 +1,6 @@
-import pytest
-
 from support.story import DATA, Call
 
 
-@pytest.mark.xfail(reason="a prompt that ends on the request counts as not recorded")
 def test_flags_a_call_that_the_model_went_on_without(story):
     story.ask("lookup")
     story.answer()
@@ -20,7 +17,6 @@ def test_flags_the_dropped_one_of_two_parallel_calls(story):
     assert story.judge().finding("unanswered_call").tool == "traffic"
 
 
-@pytest.mark.xfail(reason="only later steps of the same run are looked at")
 def test_flags_a_call_that_the_next_turn_goes_on_without(story):
     story.ask("lookup")
     story.user("Hello?")
@@ -45,7 +41,6 @@ def test_ignores_a_call_at_the_end_of_the_dump(story):
     assert story.judge().rules == []
 
 
-@pytest.mark.xfail(reason="a request that no later prompt repeats is taken as dropped")
 def test_ignores_a_forced_call_that_only_carries_structured_output(story):
     story.ask("Router", {"next": "researcher"})
     story.forget()

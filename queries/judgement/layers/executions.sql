@@ -14,9 +14,12 @@ WITH inside AS (
 SELECT
     *,
     role = 'tool' AS is_part,
-    coalesce(http_status = 404 AND (
-        request_target LIKE 'HEAD %' OR n < max(n) FILTER (NOT failed AND role = 'request') OVER same_call
-    ), false) AS is_probe,
+    max(n) FILTER (NOT failed AND role = 'request') OVER same_call AS last_success_n,
+    coalesce(CASE http_status
+        WHEN 404 THEN request_target LIKE 'HEAD %' OR n < last_success_n
+        -- An MCP client asks for a stream that servers need not offer.
+        WHEN 405 THEN request_target LIKE 'GET %' AND last_success_n IS NOT NULL
+    END, false) AS is_probe,
     failed AND NOT is_probe AND if(
         is_part,
         n = max(n) FILTER (role = 'tool') OVER same_call,
@@ -49,7 +52,8 @@ SELECT
     worst.http_status AS inner_http_status,
     coalesce(worst.http_status::VARCHAR, worst.error_type) AS inner_code,
     worst.error_cause AS inner_cause,
-    worst.name || ' failed' || coalesce(': ' || worst.error_text, '') AS inner_evidence,
+    if(worst.is_part, worst.name, 'its request ' || worst.name) || coalesce(' met ' || worst.error_text, ' failed')
+        AS inner_evidence,
     'A request inside it failed' || coalesce(': ' || worst.error_template, '') AS inner_template
 FROM contents
 LEFT JOIN worst USING (tool_n);

@@ -7,6 +7,15 @@ CREATE MACRO _excerpt(text, most := 160) AS CASE
     ELSE text
 END;
 
+-- Evidence for use inside a sentence: of an error body, only what it says in words.
+CREATE MACRO _words_under(keys, body) AS
+    try((nullif(regexp_extract(body, '"(?:' || keys || ')":("(?:[^"\\]|\\.){4,}")', 1), '')::JSON) ->> '$');
+CREATE MACRO _gist(evidence) AS _excerpt(coalesce(
+    _words_under('message|msg|detail|error_description|error_?[mM]essage', evidence),
+    _words_under('error|reason', evidence),
+    evidence
+));
+
 CREATE MACRO _amount(budget, amount) AS CASE budget
     WHEN 'cost_usd' THEN format('${:.2f}', amount::DOUBLE)
     WHEN 'seconds' THEN format('{:,} s', round(amount)::BIGINT)

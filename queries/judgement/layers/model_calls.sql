@@ -4,7 +4,7 @@ CREATE TABLE _model_members AS
 WITH members AS MATERIALIZED (
     SELECT
         n, session, role, is_log IS NOT NULL AS is_log, model_above, outermost_model,
-        start_ns, end_ns, input_tokens, output_tokens, response_id, instrumentation
+        start_ns, end_ns, input_tokens, output_tokens, response_id, instrumentation, name
     FROM _spans
     WHERE role = 'model' OR (role = 'message' AND model_above IS NOT NULL)
 ),
@@ -17,12 +17,16 @@ innermost AS MATERIALIZED (
     )
 ),
 twins AS (
-    -- Two instrumentations that do not see each other's context record one call side by side.
+    -- Two instrumentations that do not see each other's context record one call side by side. So does a producer
+    -- that logs both its own record and the standard one.
     SELECT second.n, min(first.n) AS first_n
     FROM innermost AS second
     JOIN innermost AS first USING (session, input_tokens, output_tokens)
-    WHERE second.n > first.n AND second.start_ns < first.end_ns
-        AND coalesce(first.response_id = second.response_id, first.instrumentation <> second.instrumentation)
+    WHERE second.n > first.n AND CASE
+        WHEN first.is_log THEN first.name <> second.name AND second.end_ns < first.end_ns + 2_000_000_000
+        WHEN second.start_ns < first.end_ns
+            THEN coalesce(first.response_id = second.response_id, first.instrumentation <> second.instrumentation)
+    END
     GROUP BY second.n
 ),
 calls AS MATERIALIZED (

@@ -1,7 +1,14 @@
 -- One row per thing that keeps a run from being healthy, with the verdict that it leads to.
 -- priority: among problems with the same verdict, the lowest gives the run's reason.
 CREATE TABLE _problems AS
-WITH calls AS (
+WITH doubtful_calls AS (
+    SELECT
+        *,
+        (has_span AND n IN (SELECT tool_n FROM _reds)) OR red_above IN (SELECT n FROM _reds) AS shows_red
+    FROM _tool_calls
+    WHERE outcome IN ('error', 'degraded', 'unverified')
+),
+calls AS (
     SELECT
         run, n, tool, template,
         CASE
@@ -10,17 +17,17 @@ WITH calls AS (
             WHEN outcome = 'degraded' THEN 'partial_result'
             ELSE 'unverified_call'
         END AS kind,
-        (has_span AND n IN (SELECT tool_n FROM _reds WHERE tool_n IS NOT NULL)) OR red_above IN (SELECT n FROM _reds)
-            AS shows_red,
+        shows_red,
         tool || CASE
-            WHEN recovered THEN ' failed, and worked later: '
-            WHEN outcome = 'error' THEN if(is_red, ' failed: ', ' failed behind a green span: ')
-            WHEN outcome = 'degraded' THEN ' returned only part of its result: '
-            ELSE ' may have failed, and nothing shows whether it did: '
-        END || _excerpt(evidence) AS sentence,
+            WHEN outcome = 'unverified' AND is_empty THEN ' came back empty: a true zero, or a swallowed error.'
+            WHEN outcome = 'unverified' THEN ' may have failed: its result was not recorded.'
+            WHEN recovered THEN ' failed, and worked later: ' || _gist(evidence)
+            WHEN outcome = 'degraded' THEN ' returned only part of its result: ' || _gist(evidence)
+            WHEN is_red OR shows_red THEN ' failed: ' || _gist(evidence)
+            ELSE ' failed behind a green span: ' || _gist(evidence)
+        END AS sentence,
         exception_type, 2 AS priority
-    FROM _tool_calls
-    WHERE outcome IN ('error', 'degraded', 'unverified')
+    FROM doubtful_calls
 ),
 model_calls AS (
     SELECT

@@ -73,7 +73,9 @@ signs AS (
         coalesce(last_calls.start_ns >= step.end_ns, false) AS tools_followed,
         coalesce(step.asks_for_tools AND (last_calls.is_open OR NOT tools_followed), false) AS awaits_a_tool,
         NOT step.failed AND NOT step.asks_for_tools AND said.reply IS DISTINCT FROM ''
-            AND (said.reply IS NOT NULL OR NOT tools_followed) AS step_answered
+            AND (said.reply IS NOT NULL OR NOT tools_followed) AS step_answered,
+        -- Code that the model wrote may deliver the answer, which then shows only on the agent's span.
+        if(NOT step.failed AND said.reply = '' AND agent_replies.n IS NOT NULL, step.n, agent_replies.n) AS deliverer_n
     FROM last_steps
     JOIN _model_calls AS step USING (run, n)
     FULL JOIN agent_replies USING (run)
@@ -83,6 +85,6 @@ signs AS (
 )
 SELECT
     run, last_step_n, last_step_failed, awaits_a_tool, finish_reason,
-    coalesce(echoed_n, if(step_answered, last_step_n, NULL), if(awaits_a_tool, NULL, agent_n)) AS answer_n,
+    coalesce(echoed_n, if(step_answered, last_step_n, NULL), if(awaits_a_tool, NULL, deliverer_n)) AS answer_n,
     if(answer_n IS NULL, NULL, coalesce(echoed_said_n, if(step_answered, step_said_n, NULL), agent_n)) AS said_n
 FROM signs;

@@ -37,7 +37,9 @@ SELECT
 FROM _spans
 WHERE tool_n IS NULL AND is_log IS NULL AND is_control_flow IS NULL AND (
     stop = 'error' OR (
-        stop IS NULL AND (role = 'agent' OR (role = 'other' AND parent_n IS NULL)) AND (
+        (stop IS NULL OR run NOT IN (SELECT run FROM _budget_stops))
+        AND (role = 'agent' OR (role = 'other' AND parent_n IS NULL))
+        AND (
             n IN (SELECT n FROM _reds)
             OR (role = 'agent' AND error_type IS NOT NULL AND is_red IS NULL)
             OR (raised AND run NOT IN (SELECT run FROM _endings WHERE answer_n IS NOT NULL))
@@ -53,7 +55,7 @@ WITH signals AS (
         run,
         bool_or(stop = 'paused') AS was_paused,
         bool_or(stop = 'interrupted' AND tool_n IS NULL) AS was_interrupted,
-        bool_or(stop = 'interrupted' AND (role = 'agent' OR parent_n IS NULL)) AS agent_was_interrupted,
+        bool_or(stop = 'interrupted' AND (role = 'agent' OR parent_n IS NULL) AND depth <= 1) AS agent_was_interrupted,
         min(exception_type) FILTER (stop = 'interrupted') AS interrupted_by
     FROM _spans
     WHERE stop IS NOT NULL

@@ -22,8 +22,8 @@ WITH attempts AS (
 SELECT
     answer_n AS n, tool, call_n AS cause_n,
     format(
-        'The answer says "{}", but {} {}', _excerpt(sentence), tool,
-        if(outcome = 'not_run', 'did not run.', 'failed: ' || _excerpt(evidence))
+        'The answer says "{}", but {} {}', rtrim(_excerpt(sentence), '.!'), tool,
+        if(outcome = 'not_run', 'did not run.', 'failed: ' || _gist(evidence))
     ) AS message
 FROM (
     -- If any call of that kind may have worked, the claim may be about that one.

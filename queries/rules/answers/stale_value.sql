@@ -8,7 +8,7 @@
 SELECT
     answer_n AS n, tool, cause_n,
     format(
-        'The answer says {} although {} {}; only an earlier turn holds that: "{}"',
+        'The answer says {}, but {} {}. That figure comes from an earlier turn: "{}"',
         _excerpt(numbers, most := 60), tool, what_happened, _excerpt(source_text)
     ) AS message
 FROM _doubtful_numbers

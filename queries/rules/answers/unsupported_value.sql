@@ -8,7 +8,7 @@
 SELECT
     answer_n AS n, tool, cause_n,
     format(
-        'The answer says {} although {} {}, and nothing that the model saw holds that.',
+        'The answer says {}, but {} {}. That figure is in nothing that the model saw.',
         _excerpt(numbers, most := 60), tool, what_happened
     ) AS message
 FROM _doubtful_numbers

@@ -7,9 +7,14 @@
 SELECT
     n, used.budget,
     format(
-        'The {} budget stopped the run{}: {}',
+        'The {} budget stopped the run{}{}',
         CASE used.budget WHEN 'steps' THEN 'step' WHEN 'seconds' THEN 'time' WHEN 'cost_usd' THEN 'cost' ELSE 'token' END,
-        coalesce(' at ' || _amount(used.budget, used), ''), _excerpt(text, most := 100)
+        coalesce(' at ' || _amount(used.budget, used), ''),
+        if(
+            is_abrupt OR limit_source = 'reference',
+            ': ' || _excerpt(text, most := 100),
+            ', with a limit of ' || _amount(used.budget, allowed) || '.'
+        )
     ) AS message
 FROM _budget_stops
 JOIN _run_budgets AS used USING (run)
