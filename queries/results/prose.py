@@ -20,7 +20,9 @@ _PYTHON_FRAME = re.compile(r'\s*(Traceback \(most recent call last\)|File "[^"]+
 _EXCEPTION_LINE = re.compile(r"[A-Za-z_][\w.]*(: |:?$)")
 _STACK_FRAME = re.compile(r"\s+at \S.*(:\d+\)?|\))( \{)?$")
 _NO_ERROR = re.compile(r"error: +(none|null|0|false)$", re.IGNORECASE)
-_STRUCTURE = re.compile(r'^\s*(\{|\[["{]|<.*</)|\t')
+_STRUCTURE = re.compile(r'^\s*(\{|\[["{]|<.*</)|\t|\w\|\w|^\w+(,\w+)+$')
+_CROSSES = ("❌", "⛔", "🚫", "✗", "✘")
+_TICK = re.compile("[✅✓✔]")
 FIELD = re.compile(r"[\w -]{1,30}(: |:$|=|\t)")
 
 
@@ -46,6 +48,8 @@ def read_prose(text: str, is_document: bool = False) -> Sign | None:
     if is_document:
         sign = sentences.read_first_line(first)
         return sign if len(head) == 1 and ":" in first[:12] else None
+    if first.startswith(_CROSSES) and not _TICK.search(text, 0, EDGE_CHARS):  # with a tick, it is a checklist
+        return sentences.read_message(first) or Sign("error", first)
     if len(head) > 2 and all(FIELD.match(line.strip()) for line in head[:10]):
         return sentences.read_first_line(first) or _unmistakable(head)
     if _is_message(head, text):

@@ -9,7 +9,6 @@ from tracemelon.queries.results.sign import Sign
 from tracemelon.queries.results.vocabulary import as_words, phrases, status_of
 
 MAX_CHARS = 600
-_SHORT_SENTENCE_CHARS = 80
 _DECIDING_CHARS = 200  # a message comes to its point early
 
 # Words inside a quotation, an address or a file's name belong to someone else.
@@ -17,7 +16,8 @@ _QUOTED = re.compile(
     r"""(?<!\w)('[^'\n]{1,200}'|"[^"\n]{1,200}"|`[^`\n]{1,200}`|“[^”\n]{1,200}”|「[^」\n]{1,200}」)"""
     r"|(?<!\S)(?=\S*[/.]\w)(?:(?=\S*/\S*/)|(?=\S*\w\.[a-z]{2,4}\b(?![.(])))\S*[^\s:]"
 )
-_DECORATION = re.compile(r"^[^\w#]+")
+_DECORATION = re.compile(r"^(#+ |[^\w#])+")
+_SHORT_SENTENCE = re.compile(r".{1,79}\.( .{1,80}:)?")  # which a list of valid choices may follow
 _HTTP_FAILURE = re.compile(
     r"^(http(/[\d.]+)? ?(error |status )?:? ?|(status|response)( code)?:? ?)[45]\d\d\b"
     r"|^[45]\d\d:? (client|server) error|\(http [45]\d\d\)"
@@ -36,7 +36,7 @@ def read_message(message: str) -> Sign | None:
     if state := _announced_state(words):
         return Sign(state, message)
     words, said_empty = phrases("empty").subn(" ", words, count=1)
-    failure = phrases("failures").search(words, 0, _DECIDING_CHARS)
+    failure = phrases("complaints").match(words) or phrases("failures").search(words, 0, _DECIDING_CHARS)
     if (failure and not _is_excused(words, failure.start())) or status_of(words.strip(" .!")) == "error":
         return Sign("error", message)
     return Sign("empty", message) if said_empty else None
@@ -48,8 +48,7 @@ def read_first_line(line: str) -> Sign | None:
     words = _plain(line)
     if sign := read_approval(line, line):
         return sign
-    is_short_sentence = len(line) <= _SHORT_SENTENCE_CHARS and line.endswith(".")
-    if is_short_sentence and cause_of(words) and (sign := read_message(line)) and sign.state == "error":
+    if _SHORT_SENTENCE.fullmatch(line) and cause_of(words) and (sign := read_message(line)) and sign.state == "error":
         return sign
     state = _announced_state(words)
     is_heading = state == "error" and not re.search(r"[:.：。\]\d]|value", words) and " " in words
@@ -78,10 +77,7 @@ def read_approval(message: str, evidence: str) -> Sign | None:
     """What a harness hands the model in place of a result, while or after a person decides."""
     words = _DECORATION.sub("", message[:MAX_CHARS].lower().replace("’", "'")).removeprefix("error: ")
     states: tuple[State, ...] = ("rejected", "paused")
-    return next(
-        (Sign(state, evidence) for state in states if (said := phrases(state).search(words)) and said.start() < 20),
-        None,
-    )
+    return next((Sign(state, evidence) for state in states if _near_the_start(state).match(words)), None)
 
 
 def _announced_state(words: str) -> State | None:
@@ -115,6 +111,11 @@ def _plain(message: str) -> str:
         message = as_words(message) if is_name or not message.isascii() else message
     words = _QUOTED.sub("value", message.replace("’", "'")).lower()
     return _DECORATION.sub("", phrases("calm").sub("fine", words))
+
+
+@cache
+def _near_the_start(name: str) -> re.Pattern[str]:
+    return re.compile(rf"[\s\S]{{0,19}}?(?:{phrases(name).pattern})")
 
 
 @cache

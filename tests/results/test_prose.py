@@ -52,6 +52,24 @@ ERRORS = [
     "Zugriff verweigert",
     "注文が見つかりません。",
     "订单不存在",
+    "❌ Pick a shorter period",
+    "❌ **Booking stopped**\n\nRoom: 4\nGuests: 9\nNights: 2",
+    "## Error\n" + ARTICLE,
+    "Ledger 'north' not found. Known ledgers:\n- south\n- east\n- west",
+    "Please specify a ledger.",
+    "page_size must stay small",
+    "The year must be at least 2001",
+    "Expected a list of rows",
+    "Unknown ledger kind: tall",
+    "No ledger is currently open.",
+    "The ledger is shut. Call open_ledger first.",
+    "LEDGER_URL variable is not set",
+    "You are not a member of this team.",
+    "tar: that archive ends early",
+    "sort: odd key\nTry 'sort --help' for more information.",
+    "사번을 입력하세요.",
+    "수량은 1 이상이어야 합니다.",
+    "접속 주소가 설정되지 않았습니다.",
 ]
 
 DATA = [
@@ -81,9 +99,28 @@ DATA = [
     "오류 없이 완료되었습니다.",
     "제목: 로그인 실패",
     "예약이 취소되었습니다.",
+    "❌ style\n✅ types\n✅ tests",
+    "[main 3fa9c21] Reject invalid dates\n 2 files changed",
+    "day,state\n1,failed\n2,paid",
+    "7|access denied",
+    "Reminder saved: ask why the card was declined",
+    "A list of guests who cannot come.",
+    "Receipts must be handed in within 30 days.",
+    "Expected delivery: Friday",
+    "Unknown Waters, a novel",
+    "Connection closed.",
+    "만료된 쿠폰 2장을 삭제했습니다.",
 ]
 
-EMPTY = ["No results found.", "Sorry, no matching orders were found.", "No open tickets.", "조회 결과가 없습니다."]
+EMPTY = [
+    "No results found.",
+    "❌ No orders found",
+    "No uses of 'tax' found.",
+    "No matching ledger found.",
+    "Sorry, no matching orders were found.",
+    "No open tickets.",
+    "조회 결과가 없습니다.",
+]
 PARTIAL = [
     "Found 3 orders. Results may be incomplete.",
     ARTICLE + "\nWarning: partial results",

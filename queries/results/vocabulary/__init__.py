@@ -6,6 +6,7 @@ from typing import Any
 
 _WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_ESCAPE_CLASS_OR_GROUP = re.compile(r"(\\.|\[(?:\\.|[^\]])*\])|\((?!\?)")
 
 
 @cache
@@ -76,4 +77,5 @@ def _entries(table: Any, path: tuple[str, ...]) -> list[str]:
 
 
 def _any_of(entries: list[str]) -> str:
-    return f"(?:{'|'.join(entries) or '(?!)'})"
+    """Entries use plain brackets to stay readable. Groups that capture nothing are searched faster."""
+    return _ESCAPE_CLASS_OR_GROUP.sub(lambda match: match[1] or "(?:", f"({'|'.join(entries) or '(?!)'})")
