@@ -47,5 +47,5 @@ def copy_store(cursor: DuckDBPyConnection, target: Path, leave_out_before: datet
 def _not_expired(table: str, columns: list[str]) -> str:
     if table == "loaded_files":  # a file whose spans are gone can be loaded again
         return "false"
-    key = "trace_id" if table in ("records", "traces") else "session_id"
+    key = "trace_id" if table in ("records", "traces", "elsewhere") else "session_id"
     return f"NOT EXISTS (FROM expired WHERE expired.{key} = {table}.{key})" if key in columns else "true"

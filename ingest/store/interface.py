@@ -22,6 +22,14 @@ class Staged(msgspec.Struct, frozen=True):
     whole_files: list[str] = []  # digests of the files that they hold in full
 
 
+class Handover(msgspec.Struct, frozen=True):
+    """A scratch folder through which Spark and the store pass Parquet files."""
+
+    folder: str
+    judged_by: str  # the rules and policy that Spark judges by
+    whole_files: list[str] = []
+
+
 class Merged(msgspec.Struct):
     new_spans: int = 0
     new_logs: int = 0
@@ -34,6 +42,7 @@ class Pruned(msgspec.Struct):
     other_traces: int = 0  # traces that are no session
     spans: int = 0  # log records included
     reviews: int = 0
+    spans_elsewhere: int = 0  # those of `spans` that are in Spark's Parquet files, which pruning leaves alone
 
 
 class Store(Database, Protocol):
@@ -47,8 +56,21 @@ class Store(Database, Protocol):
     def merge(self, staged: Staged) -> Merged:
         """Stores the new spans and judges the sessions that they touch, in one transaction."""
 
-    def apply_policy(self, source: str) -> Merged:
-        """Stores the policy and judges everything again, in one transaction."""
+    def apply_policy(self, source: str, spark_follows: bool = False) -> Merged:
+        """Stores the policy and judges everything again, in one transaction.
+
+        Sessions whose spans lie elsewhere can be judged only on Spark, so with any of those it needs `spark_follows`.
+        """
+
+    def lend(self, handover: Handover) -> list[str]:
+        """Writes out what Spark must judge along with the traces in `named/`, and all that is out of date.
+
+        The store's own spans go to `lent/`, and the traces that lie elsewhere to `elsewhere.parquet`. Returns the
+        files that hold the latter.
+        """
+
+    def adopt(self, handover: Handover) -> Merged:
+        """Takes the folders of results, `elsewhere` and `kept` in place of what it had, in one transaction."""
 
     def set_review(self, session_id: str, status: ReviewStatus | None, note: str) -> None:
         """No status removes the review."""

@@ -14,10 +14,11 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from tracemelon.ingest.store import schema
 from tracemelon.ingest.store.copying import copy_store, count_expired
+from tracemelon.ingest.store.elsewhere import has_spans_elsewhere
 from tracemelon.ingest.store.errors import plain_errors
 from tracemelon.ingest.store.file import StoreFile
 from tracemelon.ingest.store.guard import check_reads_only
-from tracemelon.ingest.store.interface import Merged, Pruned, ReviewStatus, Staged, judged_by
+from tracemelon.ingest.store.interface import Handover, Merged, Pruned, ReviewStatus, Staged, judged_by
 from tracemelon.ingest.store.paths import scratch_folder
 from tracemelon.queries.database import Parameters, quoted
 from tracemelon.queries.errors import UserError
@@ -86,14 +87,23 @@ class LocalStore:
             if staged.pieces:
                 with self._merge(cursor, source) as merge:
                     merged = merge.add(list(map(Path, staged.pieces)), staged.judged_by == judged_by(source))
-            if staged.whole_files:
-                digests = ", ".join(f"({quoted(digest)})" for digest in staged.whole_files)
-                cursor.execute(f"INSERT INTO loaded_files FROM (VALUES {digests}) EXCEPT FROM loaded_files")
+            _mark_loaded(cursor, staged.whole_files)
             return merged
 
-    def apply_policy(self, source: str) -> Merged:
+    def apply_policy(self, source: str, spark_follows: bool = False) -> Merged:
         with self._transaction() as cursor:
+            if not spark_follows:
+                _require_all_judged_by(cursor, source)
             return self._rebuild(cursor, source)
+
+    def lend(self, handover: Handover) -> list[str]:
+        with self._writing, self.cursor() as cursor, self._merge(cursor, _policy_behind(handover, cursor)) as merge:
+            return merge.lend(Path(handover.folder))
+
+    def adopt(self, handover: Handover) -> Merged:
+        with self._transaction() as cursor, self._merge(cursor, _policy_behind(handover, cursor)) as merge:
+            _mark_loaded(cursor, handover.whole_files)
+            return merge.adopt(Path(handover.folder))
 
     def set_review(self, session_id: str, status: ReviewStatus | None, note: str) -> None:
         with self._transaction() as cursor:
@@ -150,7 +160,7 @@ class LocalStore:
             [(spans,)] = cursor.execute("SELECT count(*) FROM records").fetchall()
             if spans >= _SPANS_WORTH_A_NOTICE:
                 logging.getLogger(__name__).warning(f"The rules have changed; judging {spans:,} stored spans again.")
-            if spans:
+            if spans or has_spans_elsewhere(cursor):
                 self._rebuild(cursor, _policy_source(cursor))
             else:
                 schema.recreate_derived_tables(cursor)
@@ -159,6 +169,30 @@ class LocalStore:
 
 def _policy_source(cursor: DuckDBPyConnection) -> str:
     return str(cursor.execute("SELECT policy FROM store_info").fetchall()[0][0])
+
+
+def _policy_behind(handover: Handover, cursor: DuckDBPyConnection) -> str:
+    source = _policy_source(cursor)
+    if handover.judged_by != judged_by(source):
+        raise UserError(
+            "The store's policy or rules are no longer those that Spark judges by, so nothing was stored. "
+            "Run it again; after an upgrade, restart the dashboard first."
+        )
+    return source
+
+
+def _require_all_judged_by(cursor: DuckDBPyConnection, policy_source: str) -> None:
+    if cursor.execute(f"FROM elsewhere WHERE judged_by <> '{judged_by(policy_source)}' LIMIT 1").fetchall():
+        raise UserError(
+            "Some sessions keep their spans in Parquet files, and only Spark can judge them by a new policy. "
+            "Use: tracemelon policy apply FILE --spark MASTER"
+        )
+
+
+def _mark_loaded(cursor: DuckDBPyConnection, digests: list[str]) -> None:
+    if digests:
+        rows = ", ".join(f"({quoted(digest)})" for digest in digests)
+        cursor.execute(f"INSERT INTO loaded_files FROM (VALUES {rows}) EXCEPT FROM loaded_files")
 
 
 def _mark_judged(cursor: DuckDBPyConnection, policy_source: str) -> None:

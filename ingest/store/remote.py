@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from tracemelon.ingest.store.interface import Staged, Store
+from tracemelon.ingest.store.interface import Handover, Staged, Store
 from tracemelon.ingest.store.paths import work_folder
 from tracemelon.queries.errors import UserError
 
@@ -110,11 +110,17 @@ def answer(store: Store, method: str, request: bytes) -> Any:
     given = msgspec.msgpack.decode(request, type=dict[str, Any], ext_hook=_untagged)
     arguments = {name: msgspec.convert(value, parameters[name].annotation) for name, value in given.items()}
     for argument in arguments.values():
-        for piece in argument.pieces if isinstance(argument, Staged) else ():
-            if work_folder(store.path).resolve() not in Path(piece).resolve().parents:
+        for path in _paths_in(argument):
+            if work_folder(store.path).resolve() not in Path(path).resolve().parents:
                 raise UserError("The server takes staged spans only from the store's work folder.")
     value = getattr(store, method)(**arguments)
     return _as_arrow_stream(value) if method == "query" else value
+
+
+def _paths_in(argument: object) -> list[str]:
+    if isinstance(argument, Handover):
+        return [argument.folder]
+    return argument.pieces if isinstance(argument, Staged) else []
 
 
 def _as_arrow_stream(table: Any) -> memoryview:

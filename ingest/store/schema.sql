@@ -29,3 +29,8 @@ CREATE TABLE loaded_files (digest VARCHAR);
 
 -- One row per reviewed session. status: confirmed, false_alarm or fixed.
 CREATE TABLE reviews (session_id VARCHAR, status VARCHAR, note VARCHAR, reviewed_time TIMESTAMP);
+
+-- One row per trace whose results are here while its spans are in a Parquet file that Spark wrote. A session's traces
+-- are all here or all in `records`. records: its spans and log records. judged_by: as in store_info, where a different
+-- value means that its results are out of date.
+CREATE TABLE elsewhere (trace_id VARCHAR, session_id VARCHAR, file VARCHAR, records INTEGER, judged_by VARCHAR);

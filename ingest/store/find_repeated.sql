@@ -15,16 +15,3 @@ SELECT staged_row FROM keys JOIN firsts USING (trace_id, span_id) WHERE staged_r
 
 CREATE TEMP VIEW new_spans AS SELECT * EXCLUDE (staged_row) FROM staged_spans ANTI JOIN repeated USING (staged_row);
 CREATE TEMP VIEW new_records AS SELECT * EXCLUDE (staged_row) FROM staged_records ANTI JOIN repeated USING (staged_row);
-
--- One row per stored trace that must be judged again. A late span can move its trace into another session, so these
--- are the traces of the session that it was in, and of every session that the new spans name.
-CREATE TEMP TABLE touched AS
-WITH named AS (
-    SELECT DISTINCT trace_id, coalesce(session_key, trace_id) AS session_id FROM new_spans
-),
-sessions AS (
-    SELECT session_id FROM named UNION SELECT session_id FROM traces SEMI JOIN named USING (trace_id)
-)
-SELECT trace_id, session_id
-FROM traces
-WHERE session_id IN (FROM sessions) OR trace_id IN (SELECT trace_id FROM named);
