@@ -17,7 +17,7 @@ def approval_claim(text: str) -> str | None:
     """The first sentence, or field of a JSON text, that makes such a claim."""
     lowered = text.replace("İ", "I").lower()  # the one letter whose lower case would shift the offsets
     claims = []
-    for cue in vocabulary("approvals")["cues"]:
+    for cue in filter(lowered.__contains__, vocabulary("approvals")["cues"]):
         start = lowered.find(cue)
         while start >= 0:
             first, last = _fragment_around(text, start, start + len(cue))

@@ -22,6 +22,7 @@ _ASIDE_LATER_IN_CLAUSE = Phrases("stance", "aside_later_in_clause")
 _ADMISSION = Phrases("stance", "admission")
 _STATED_BEFORE = Phrases("stance", "stated_before")
 _STATED_AFTER = Phrases("stance", "stated_after")
+_WAITING_TIME = Phrases("stance", "waiting_time")
 _HEDGE = Phrases("stance", "hedge")
 _DISCLAIMER = Phrases("stance", "disclaimer")
 _TROUBLE = Phrases("stance", "trouble")
@@ -39,6 +40,7 @@ class Claim(msgspec.Struct, frozen=True):
     tolerance: float  # a source this close rounds to it
     is_percent: bool
     is_assertion: bool  # False for an error code, advice, a promise, an example, a question or a hedged value
+    followed_by: str  # the next few words, folded: its unit, if it has one
 
 
 def claims_in(answer: str) -> list[Claim]:
@@ -67,12 +69,14 @@ def _claim(prose: str, quantity: Quantity, admits_failure: bool) -> Claim:
     )
     is_rough = _ROUGHLY_BEFORE.end(before[-_NEARBY:]) or _ROUGHLY_AFTER.begin(after)
     tolerance = max(quantity.amount.place / 2, _rounding(quantity.amount.value) if is_rough else 0)
-    return Claim(text, quantity.start, quantity.amount.value, tolerance, quantity.is_percent, not is_aside)
+    return Claim(
+        text, quantity.start, quantity.amount.value, tolerance, quantity.is_percent, not is_aside, after[:_NEARBY]
+    )
 
 
 def _is_stated_outright(before: str, after: str) -> bool:
     """An apology has endless ways to mention a number, so within one only the plain forms of statement count."""
-    return _STATED_BEFORE.end(before) or _STATED_AFTER.begin(after)
+    return (_STATED_BEFORE.end(before) or _STATED_AFTER.begin(after)) and not _WAITING_TIME.begin(after)
 
 
 def _is_aside(before: str, after: str) -> bool:

@@ -8,8 +8,9 @@ SENTENCE_END = re.compile(
 )
 # Over folded text. A break belongs to the clause that it ends.
 CLAUSE_END = re.compile(
-    r"[;—]| [-–](?= )| but(?= )| however,|, (?:and|so)(?= )|,(?= (?:i|we|you|your|it|there|which|would|do|shall)\b)"
-    r"|지만|니다만|으나|[는은인]데|으며|이며|이고|[았었있없했됐]고(?=[ ,])|으니|이니|므로"
+    r"[;—]| [-–](?= )| but(?= )| however,|, (?:and|so)(?= )| and(?= (?:found|you have|there)\b)"
+    r"|,(?= (?:i|we|you|your|it|there|which|would|do|shall|let me|is there|anything)\b)"
+    r"|지만|니다만|으나|[는은인]데|[으이되]며|이고|[았었있없했됐]고(?=[ ,])|으니|이니|므로"
 )
 _CODE = re.compile(r"```.*?(?:```|\Z)|`(?![$€£₩]?[\d.,]+%?`)[^`\n]{1,200}`", re.DOTALL)
 _ADDRESS = re.compile(r"(?:://|www\.)[^\s)>\]\"'가-힣]+")

@@ -17,9 +17,10 @@ MAX_VALUES = 20_000  # of one result, outermost first, so that totals beside a l
 MAX_CHARACTERS = 200_000  # of all its strings together
 _MAX_COLUMNS = 50
 _MAX_CATEGORIES = 12
+_MAX_PARTS = 8  # of an object whose fields may be the parts of one sum
 _LARGEST_NUMBER = 1e18
 
-_Role = Literal["identifier", "moment", "price", "quantity", "cents", "plain"]
+_Role = Literal["identifier", "moment", "price", "quantity", "deduction", "cents", "plain"]
 
 
 def numbers_in(text: str) -> list[float]:
@@ -109,6 +110,9 @@ def _cells(row: Any) -> list[tuple[str, Any]]:
 def _from_object(fields: dict[str, Any]) -> Iterator[float]:
     if total := _line_total(fields):
         yield total
+    if 2 < len(fields) <= _MAX_PARTS:
+        parts = ((_role(key), _number(key, field) or 0) for key, field in fields.items())
+        yield math.fsum(-abs(part) if role == "deduction" else part for role, part in parts)
     if len(fields) > 1 and all(isinstance(field, dict) for field in fields.values()):  # rows, keyed by their id
         yield from _from_list(list(fields.values()), len(fields))
 

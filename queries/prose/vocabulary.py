@@ -58,6 +58,10 @@ class Phrases:
     def end(self, text: str) -> bool:
         return bool(self._english_ending.search(text) or (not text.isascii() and self._korean_ending.search(text)))
 
+    def split(self, text: str) -> list[str]:
+        """The pieces of the text between the phrases."""
+        return [piece for part in self._english.split(text) for piece in self._korean.split(part)]
+
     def _any(self, language: str) -> str:
         return any_of(vocabulary(self._topic)[self._name].get(language, [_NOTHING]))
 

@@ -3,14 +3,19 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from tracemelon.queries.normal_form.values import decoded
 from tracemelon.queries.prose import Claim, claimed_quantities, claims_in, has_field_with, numbers_in, numbers_of_result
-from tracemelon.queries.sourcing.arithmetic import rounds_to, working_for
+from tracemelon.queries.sourcing.arithmetic import rounds_to, total_of, working_for
 from tracemelon.queries.sourcing.model import Passage, Source, SourcedNumber, Turn
 from tracemelon.queries.sourcing.passages import Passages, Prompt
 
 _STATED_SOURCES: tuple[Source, ...] = ("tool_result", "question", "system_prompt", "earlier_result")
 _OPERAND_SOURCES: tuple[Source, ...] = ("tool_result", "question", "earlier_result")
+_UNEXPLAINED: tuple[Source, ...] = ("earlier_turn", "nowhere", "unknown")
+_NEAREST_SHOWN = 6
+_TOO_EXACT_FOR_CHANCE = 1e-4
 _LONGEST_QUOTE = 2000
 
 
@@ -18,7 +23,12 @@ def source_numbers(turn: Turn, earlier: Sequence[Turn], prompt: Prompt) -> list[
     """`earlier` is the session's turns before this one, oldest first. `prompt` is read only when it is needed."""
     claims = claims_in(turn.answer or "")
     passages = Passages(turn, earlier, prompt)
-    return [_sourced(claim, passages, {other.value for other in claims}) for claim in claims]
+    in_answer = {claim.value for claim in claims}
+    numbers = [_sourced(claim, passages, in_answer) for claim in claims]
+    for place, claim in enumerate(claims):
+        if numbers[place].source in _UNEXPLAINED:
+            numbers[place] = _from_shown_work(claim, numbers, place, passages)
+    return numbers
 
 
 def is_plainly_sourced(answer: str, results: Sequence[str | None]) -> bool:
@@ -56,6 +66,25 @@ def _sourced(claim: Claim, passages: Passages, in_answer: set[float]) -> Sourced
     if passage := _stating(claim, passages.of("earlier_turn")):
         return found("earlier_turn", passage)
     return SourcedNumber(claim.text, claim.position, claim.value, claim.is_assertion, "nowhere")
+
+
+def _from_shown_work(claim: Claim, numbers: list[SourcedNumber], place: int, passages: Passages) -> SourcedNumber:
+    """A longer sum counts where the answer shows its steps: the explained numbers around this one give it."""
+    nearby = numbers[max(0, place - _NEAREST_SHOWN) : place + _NEAREST_SHOWN]
+    shown = [number for number in nearby if number.source not in _UNEXPLAINED]
+    if not shown:
+        return numbers[place]
+    values = list({number.value for number in shown})
+    operands = [(Passage("computed", "", "", None), values)]
+    if claim.tolerance < claim.value * _TOO_EXACT_FOR_CHANCE:  # such as a tax, whose rate the answer leaves out
+        operands += [(it, _numbers(it.text, it.is_data)[0]) for it in passages.own_results()]
+    worked = working_for(claim, operands, values)
+    above = [number.value for number in shown if number.position < claim.position]
+    working = worked[1] if worked else total_of(claim, above)
+    if working is None:
+        return numbers[place]
+    own = {"text": claim.text, "position": claim.position, "value": claim.value, "is_assertion": claim.is_assertion}
+    return replace(shown[0], **own, source="computed", source_text=working)
 
 
 def _stating(claim: Claim, passages: Iterable[Passage]) -> Passage | None:
