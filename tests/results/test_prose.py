@@ -68,6 +68,9 @@ ERRORS = [
     "tar: that archive ends early",
     "sort: odd key\nTry 'sort --help' for more information.",
     "사번을 입력하세요.",
+    "이미 닫힌 뒤 정산된 장부입니다.",
+    "Provide at least one ledger.",
+    "ledger id required",
     "수량은 1 이상이어야 합니다.",
     "접속 주소가 설정되지 않았습니다.",
 ]
@@ -109,6 +112,7 @@ DATA = [
     "Expected delivery: Friday",
     "Unknown Waters, a novel",
     "Connection closed.",
+    "No action is required.",
     "만료된 쿠폰 2장을 삭제했습니다.",
 ]
 
