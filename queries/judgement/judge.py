@@ -14,11 +14,13 @@ from tracemelon.queries.judgement.tables import RESULT_TABLES
 from tracemelon.queries.normal_form.model import NormalSpan
 from tracemelon.queries.policy.model import Policy
 
+_UNHELPFUL = "compressed_materialization,common_subplan"  # on tables this small they cost 8% of the time
+
 
 def judge(normal_form: Sequence[Path], policy: Policy, out: Path) -> None:
     """Reads Parquet files of the normal form with a `session_id` column, and writes `out/<table>.parquet`."""
     out.mkdir(parents=True, exist_ok=True)
-    with connect(threads=1, temp_directory=str(out / "spill")) as connection:
+    with connect(threads=1, temp_directory=str(out / "spill"), disabled_optimizers=_UNHELPFUL) as connection:
         _load(connection, normal_form)
         _run_layers(connection, "macros", "spans", "model_calls", "mentions")
         _run_layers(connection, "ledger", "executions", "decisions", "attempts")

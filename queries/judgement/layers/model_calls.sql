@@ -16,18 +16,25 @@ innermost AS MATERIALIZED (
         n NOT IN (SELECT model_above FROM members WHERE NOT is_log AND model_above IS NOT NULL)
     )
 ),
-twins AS (
+compared AS (
     -- Two instrumentations that do not see each other's context record one call side by side. So does a producer
     -- that logs both its own record and the standard one.
-    SELECT second.n, min(first.n) AS first_n
-    FROM innermost AS second
-    JOIN innermost AS first USING (session, input_tokens, output_tokens)
-    WHERE second.n > first.n AND CASE
-        WHEN first.is_log THEN first.name <> second.name AND second.end_ns < first.end_ns + 2_000_000_000
-        WHEN second.start_ns < first.end_ns
-            THEN coalesce(first.response_id = second.response_id, first.instrumentation <> second.instrumentation)
-    END
-    GROUP BY second.n
+    SELECT
+        n, session, input_tokens, output_tokens,
+        lag(end_ns) OVER same_tokens AS previous_end_ns,
+        coalesce(input_tokens + output_tokens IS NOT NULL AND CASE
+            WHEN is_log THEN name <> lag(name) OVER same_tokens AND end_ns < previous_end_ns + 2_000_000_000
+            WHEN start_ns < previous_end_ns THEN coalesce(
+                response_id = lag(response_id) OVER same_tokens, instrumentation <> lag(instrumentation) OVER same_tokens
+            )
+        END, false) AS is_twin
+    FROM innermost
+    WINDOW same_tokens AS (PARTITION BY hash(session, input_tokens, output_tokens) ORDER BY n)
+),
+twins AS (
+    SELECT twin.n, first.n AS first_n
+    FROM (FROM compared WHERE is_twin) AS twin
+    ASOF JOIN (FROM compared WHERE NOT is_twin) AS first USING (session, input_tokens, output_tokens, n)
 ),
 calls AS MATERIALIZED (
     SELECT n, outermost_model, coalesce(first_n, n) AS call_n FROM innermost LEFT JOIN twins USING (n)
