@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from tracemelon.cli.commands.ingest import load_on_spark, spark_folder_option, spark_option
 from tracemelon.cli.options import store_option
 from tracemelon.cli.terminal import printable, say, say_verdicts
 
@@ -30,9 +31,11 @@ def init(store_path: Path) -> None:
 
 @policy.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@spark_option
+@spark_folder_option
 @store_option
-def apply(file: Path, store_path: Path) -> None:
-    """Store a policy and judge everything again.
+def apply(file: Path, master: str | None, spark_folder: Path | None, store_path: Path) -> None:
+    """Store a policy and judge everything again. A store that was loaded with --spark needs --spark here too.
 
     \b
     Example:
@@ -41,6 +44,10 @@ def apply(file: Path, store_path: Path) -> None:
     from tracemelon.cli.loading import policy_text
     from tracemelon.ingest.store.opening import open_store
 
+    if master is not None:
+        load_on_spark(master, [], file, spark_folder, store_path)
+        say(f"Applied {file}.")
+        return
     source = policy_text(file)
     with open_store(store_path) as store:
         verdicts = store.apply_policy(source).verdicts

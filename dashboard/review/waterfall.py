@@ -25,7 +25,7 @@ def show_waterfall(titles: dict[str, str], selected: Place) -> None:
     """`titles` holds a heading for each trace id. A click puts its span in the address."""
     tree = ask(_tree_as_json, tuple(titles.items()))
     if tree is None:
-        st.caption("The store holds this session's results, but not its spans.")
+        st.caption("There is no waterfall, because the spans are not in the store. The diagnosis names their file.")
         return
     data = {
         "tree": tree,

@@ -30,6 +30,11 @@ class Handover(msgspec.Struct, frozen=True):
     whole_files: list[str] = []
 
 
+class Loan(msgspec.Struct, frozen=True):
+    files: list[str]  # those that hold the traces in `elsewhere.parquet`
+    is_outdated: bool  # some of them must be judged again, even if no span is new
+
+
 class Merged(msgspec.Struct):
     new_spans: int = 0
     new_logs: int = 0
@@ -62,11 +67,10 @@ class Store(Database, Protocol):
         Sessions whose spans lie elsewhere can be judged only on Spark, so with any of those it needs `spark_follows`.
         """
 
-    def lend(self, handover: Handover) -> list[str]:
+    def lend(self, handover: Handover) -> Loan:
         """Writes out what Spark must judge along with the traces in `named/`, and all that is out of date.
 
-        The store's own spans go to `lent/`, and the traces that lie elsewhere to `elsewhere.parquet`. Returns the
-        files that hold the latter.
+        The store's own spans go to `lent/`, and the traces that lie elsewhere to `elsewhere.parquet`.
         """
 
     def adopt(self, handover: Handover) -> Merged:

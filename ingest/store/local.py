@@ -18,7 +18,7 @@ from tracemelon.ingest.store.elsewhere import has_spans_elsewhere
 from tracemelon.ingest.store.errors import plain_errors
 from tracemelon.ingest.store.file import StoreFile
 from tracemelon.ingest.store.guard import check_reads_only
-from tracemelon.ingest.store.interface import Handover, Merged, Pruned, ReviewStatus, Staged, judged_by
+from tracemelon.ingest.store.interface import Handover, Loan, Merged, Pruned, ReviewStatus, Staged, judged_by
 from tracemelon.ingest.store.paths import scratch_folder
 from tracemelon.queries.database import Parameters, quoted
 from tracemelon.queries.errors import UserError
@@ -96,7 +96,7 @@ class LocalStore:
                 _require_all_judged_by(cursor, source)
             return self._rebuild(cursor, source)
 
-    def lend(self, handover: Handover) -> list[str]:
+    def lend(self, handover: Handover) -> Loan:
         with self._writing, self.cursor() as cursor, self._merge(cursor, _policy_behind(handover, cursor)) as merge:
             return merge.lend(Path(handover.folder))
 

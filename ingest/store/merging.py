@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from tracemelon.ingest.staging import normalise_again, stage
 from tracemelon.ingest.store.elsewhere import has_spans_elsewhere, keeping_results_of_elsewhere, spans_in
-from tracemelon.ingest.store.interface import Merged
+from tracemelon.ingest.store.interface import Loan, Merged
 from tracemelon.ingest.store.schema import recreate_derived_tables
 from tracemelon.ingest.workers import core_count, in_parallel
 from tracemelon.queries.database import parquet_files, quoted, sql_file
@@ -22,7 +22,7 @@ from tracemelon.queries.policy.model import Policy
 _FEWEST_PER_BUCKET = 30_000
 _MOST_PER_BUCKET = 70_000  # judging takes about 4 KB of memory per span
 _TOUCHED_RECORDS = "FROM records WHERE trace_id IN (SELECT trace_id FROM touched)"
-_OUTDATED = "FROM elsewhere WHERE judged_by <> (SELECT judged_by FROM store_info)"
+_OUTDATED = "SELECT trace_id, session_id FROM elsewhere WHERE judged_by <> (SELECT judged_by FROM store_info)"
 
 
 class Merge:
@@ -67,12 +67,15 @@ class Merge:
             recreate_derived_tables(self._cursor)
         return Merged(verdicts=self._judge(_normal_rows(stored + recalled)) if stored else {})
 
-    def lend(self, folder: Path) -> list[str]:
-        self._find_touched(f"{_rows_in(folder / 'named')} UNION ALL SELECT trace_id, session_id FROM ({_OUTDATED})")
+    def lend(self, folder: Path) -> Loan:
+        named = f" UNION ALL {_rows_in(folder / 'named')}" if any(folder.glob("named/*.parquet")) else ""
+        self._find_touched(_OUTDATED + named)
         self._write_records(_TOUCHED_RECORDS, folder / "lent")
         far = "SELECT file, trace_id FROM elsewhere SEMI JOIN touched USING (trace_id)"
         self._cursor.execute(f"COPY ({far} ORDER BY file) TO {quoted(folder / 'elsewhere.parquet')}")
-        return [file for (file,) in self._cursor.execute(f"SELECT DISTINCT file FROM ({far}) ORDER BY 1").fetchall()]
+        files = self._cursor.execute(f"SELECT DISTINCT file FROM ({far}) ORDER BY file").fetchall()
+        is_outdated = bool(self._cursor.execute(f"{_OUTDATED} LIMIT 1").fetchall())
+        return Loan([file for (file,) in files], is_outdated)
 
     def adopt(self, folder: Path) -> Merged:
         """Spans that reached these sessions while Spark ran are taken out, and then merged as any late span is."""

@@ -14,6 +14,8 @@ from tracemelon.queries.errors import UserError
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+SPARK_SUFFIX = ".tracemelon"  # marks a folder of Spark's output, so that loading the folder around it skips it
+
 
 def default_store(name: str = "traces") -> Path:
     return user_data_path("tracemelon") / f"{name}.duckdb"
@@ -39,7 +41,7 @@ def work_folder(store: Path) -> Path:
 
 
 def is_store_file(path: Path) -> bool:
-    return ".duckdb" in path.suffixes or path.suffix == ".wal"
+    return ".duckdb" in path.suffixes or path.suffix in (".wal", SPARK_SUFFIX)
 
 
 def work_lock(store: Path, name: str) -> "BaseFileLock":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tracemelon.queries.catalog import load_rules
+from tracemelon.queries.review.elsewhere import whereabouts
 from tracemelon.queries.review.model import Number, Place, Review, SessionReview, SuspectCall, TraceReview
 from tracemelon.queries.review.origins import UNFOUNDED, origin
 from tracemelon.queries.review.sentences import Count, Judged, Name, Part, Pointer, Quote, Statement, excerpt
@@ -31,7 +32,8 @@ _PROBLEM_ADVICE = {
 
 
 def diagnose(review: Review) -> list[Statement]:
-    return list(_of_trace(review) if isinstance(review, TraceReview) else _of_session(review))
+    found = _of_trace(review) if isinstance(review, TraceReview) else _of_session(review)
+    return [*found, *whereabouts(review.elsewhere)]
 
 
 def headline(review: Review) -> list[Part]:
@@ -74,7 +76,7 @@ def _of_trace(review: TraceReview) -> Iterator[Statement]:
     trace = review.trace
     yield Statement("Why", ["It holds no model call, tool call or conversation id."])
     if (red := trace.first_red) is None:
-        yield Statement("The spans", ["None is red."])
+        yield Statement("The spans", [Count(trace.red_spans, "red span"), "."] if trace.red_spans else ["None is red."])
         return
     first = Name(excerpt(red.name or red.span_id), Place(trace.trace_id, red.span_id))
     message: list[Part] = [": ", Quote(excerpt(red.message))] if red.message else ["."]

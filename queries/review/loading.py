@@ -9,6 +9,7 @@ from tracemelon.queries.review.model import (
     Budget,
     BurnPoint,
     Concern,
+    Elsewhere,
     Exchange,
     Number,
     Place,
@@ -60,7 +61,8 @@ def load_review(database: Database, any_id: str, span_id: str | None = None, tur
     if place.session_id is None:
         [trace] = rows(database, "trace", Trace, trace_id=place.trace_id)
         suspect = Place(trace.trace_id, place.span_id or (trace.first_red.span_id if trace.first_red else None))
-        return TraceReview(trace, _find_span(database, None, trace.trace_id, span_id) or suspect)
+        selected = _find_span(database, None, trace.trace_id, span_id) or suspect
+        return TraceReview(trace, selected, row(database, "elsewhere", Elsewhere, trace_id=trace.trace_id))
 
     [session] = rows(database, "session", Session, session_id=place.session_id)
     turns = {each.trace_id: each for each in rows(database, "turns", Turn, session_id=session.session_id)}
@@ -79,7 +81,8 @@ def load_review(database: Database, any_id: str, span_id: str | None = None, tur
 def _find_span(database: Database, session_id: str | None, trace_id: str, span_id: str | None) -> Place | None:
     if not span_id:
         return None
-    return row(database, "locate_span", Place, session_id=session_id, trace_id=trace_id, span_id=span_id)
+    wanted = {"session_id": session_id, "trace_id": trace_id, "span_id": span_id}
+    return row(database, "locate_span", Place, **wanted) or row(database, "locate_cited_span", Place, **wanted)
 
 
 def _session_review(
@@ -120,6 +123,7 @@ def _session_review(
         spread=spread,
         budgets=rows(database, "budgets", Budget, **whole),
         burn=rows(database, "burn", BurnPoint, **whole, most=_MOST_BURN_POINTS),
+        elsewhere=row(database, "elsewhere", Elsewhere, trace_id=turn.trace_id),
     )
 
 

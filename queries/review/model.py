@@ -18,6 +18,13 @@ class Mark(Struct, frozen=True):
     time: datetime | None
 
 
+class Elsewhere(Struct, frozen=True):
+    """The spans are in a Parquet file that Spark wrote, and not in the store."""
+
+    file: str
+    is_outdated: bool  # the results are those of an earlier policy or earlier rules
+
+
 class Session(Struct, frozen=True):
     session_id: str
     verdict: str
@@ -184,6 +191,7 @@ class SessionReview(Struct, frozen=True):
     spread: Spread | None
     budgets: list[Budget]
     burn: list[BurnPoint]
+    elsewhere: Elsewhere | None = None
 
     def numbers_of(self, turn: Turn) -> list[Number]:
         return [number for number in self.numbers if number.trace_id == turn.trace_id]
@@ -220,6 +228,7 @@ class TraceReview(Struct, frozen=True):
 
     trace: Trace
     selected: Place
+    elsewhere: Elsewhere | None = None
 
 
 Review = SessionReview | TraceReview
