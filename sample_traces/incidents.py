@@ -8,7 +8,7 @@ from tracemelon.sample_traces.stage import Ask, Say, Script, Use
 from tracemelon.sample_traces.traffic import helpdesk
 from tracemelon.sample_traces.traffic.scene import Scene
 
-STARTS = {"en": datetime(2026, 12, 17, 14, 6, tzinfo=UTC), "ko": datetime(2026, 12, 18, 1, 42, tzinfo=UTC)}
+STARTS = {"en": datetime(2026, 12, 18, 14, 6, tzinfo=UTC), "ko": datetime(2026, 12, 18, 1, 42, tzinfo=UTC)}
 
 
 def lines(language: str) -> Iterator[bytes]:

@@ -94,10 +94,12 @@ def mail_supplier(
     asks_again: bool = False,
 ) -> Script:
     contract, draft = scene.new_id("K"), {"draft_id": scene.new_id("D")}
-    yield Ask(f"Ask the supplier of {contract} to {scene.pick('cap its price rises', 'extend the warranty')}.")
+    wish = scene.pick("cap its price rises", "extend the warranty")
+    yield Ask(f"Ask the supplier of {contract} to {wish}.")
     yield from _read(scene, contract, 1)
     if drafts:
-        yield Use("draft_email", {"to": "legal@supplier.example", "subject": f"Amendment to {contract}"}, draft)
+        heading = {"to": "legal@supplier.example", "subject": f"Amendment to {contract}"}
+        yield Use("draft_email", heading, draft | heading | {"body": f"We ask your company to {wish}."})
     send = _reviewed(scene, "send_draft", draft, {"message_id": scene.new_id("M")}, approval)
     result = yield send
     if reads_on:
