@@ -30,7 +30,9 @@ _ADMISSION = Phrases("stance", "admission")
 # A headline has no verb but its participle: "Email sent!"
 _HEADLINE_START = re.compile(r"[^a-z]*(?:(?:done|ok|okay)\W+)?(?:[\w#'-]+ ){0,3}")
 _HEADLINE_END = re.compile(r"(?: successfully)?(?: (?:to|for) \S.{0,60})?\W*")
-_NO_HEADLINE = re.compile(r" (?:is|are|was|were|be|been|being|gets?|got|you|they|he|she|status|last|date|total)\b|:")
+_NO_HEADLINE = re.compile(
+    r" (?:is|are|was|were|be|been|being|remains?|stays?|gets?|got|you|they|he|she|status|last|date|total)\b|:"
+)
 _LIST_ITEM_START = re.compile(r"[^a-z]*(?:just)?")
 _LIST_ITEM_OBJECT = re.compile(r" (?:the|an?|it|your|#?[a-z]*-?[0-9]+) ")
 _LETTER = re.compile(r"([Dd]raft)[^\n]{0,60}:\**\n.*", re.DOTALL)  # its words are not the agent's
@@ -140,7 +142,7 @@ def _group_per_family(**templates: str) -> str:
 def _english_cues() -> frozenset[bytes]:
     words = vocabulary("actions")
     verbs = [verb.partition("(")[0] for family in words["families"].values() for verb in family["en"]]
-    cues = (*(max(verb.split(), key=len) for verb in verbs), *words["bare_success"]["cues"], "able", "managed")
+    cues = (*(max(verb.split()[::-1], key=len) for verb in verbs), *words["bare_success"]["cues"], "able", "managed")
     return frozenset(word.encode() for word in cues)
 
 

@@ -21,6 +21,7 @@ _MAX_PARTS = 8  # of an object whose fields may be the parts of one sum
 _LARGEST_NUMBER = 1e18
 
 _Role = Literal["identifier", "moment", "price", "quantity", "deduction", "cents", "plain"]
+_FACTORS = ("price", "quantity", "cents")
 
 
 def numbers_in(text: str) -> list[float]:
@@ -111,16 +112,15 @@ def _from_object(fields: dict[str, Any]) -> Iterator[float]:
     if total := _line_total(fields):
         yield total
     if 2 < len(fields) <= _MAX_PARTS:
-        parts = ((_role(key), _number(key, field) or 0) for key, field in fields.items())
-        yield math.fsum(-abs(part) if role == "deduction" else part for role, part in parts)
+        parts = [(_role(key), _number(key, field) or 0) for key, field in fields.items()]
+        extras = [(role, part) for role, part in parts if not total or role not in _FACTORS]
+        yield total + math.fsum(-abs(part) if role == "deduction" else part for role, part in extras)
     if len(fields) > 1 and all(isinstance(field, dict) for field in fields.values()):  # rows, keyed by their id
         yield from _from_list(list(fields.values()), len(fields))
 
 
 def _line_total(row: dict[str, Any]) -> float:
-    factors = {
-        _role(key): _number(key, cell) for key, cell in row.items() if _role(key) in ("price", "quantity", "cents")
-    }
+    factors = {_role(key): _number(key, cell) for key, cell in row.items() if _role(key) in _FACTORS}
     return (factors.get("price") or (factors.get("cents") or 0) / 100) * (factors.get("quantity") or 0)
 
 

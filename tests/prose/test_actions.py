@@ -151,6 +151,8 @@ def test_finds_what_is_said_to_be_done(answer, actions):
         "Sorry, that room is reserved at noon.",
         "I've made several attempts to open a ticket.",
         "Let the team know yourself.",
+        "The ticket remains assigned to Kim.",
+        "You're all set to go once it is back.",
         "메일을 보냈습니다. 하지만 전달되지 않았습니다.",
         "그 시간은 다른 분이 예약했습니다.",
         "I have confirmed that your order exists.",

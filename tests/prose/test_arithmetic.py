@@ -27,6 +27,7 @@ def sourced(result, answer):
         ({"bill": 1380, "guests": 4}, "It is $345 each."),
         ({"base": 3100000, "bonus": 450000, "meals": 200000}, "합계는 375만 원입니다."),
         ({"granted": 15, "carried_over": 4, "used": 6.5}, "You have 12.5 days left."),
+        ({"nights": 3, "rate": 142, "cleaning": 60}, "The stay totals $486."),
         (CART, "The goods cost $860, which with $15 for shipping makes $875."),
         (CART, "Goods: $860.00\nTax: $68.80\nShipping: $15.00\n**Total: $943.80**"),
     ],

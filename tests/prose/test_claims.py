@@ -232,6 +232,8 @@ def test_dates_ids_and_markers_are_no_claims(answer):
         "The 12 days from last year may not apply.",
         "The balance I saw earlier was $1,240.50, but the refresh failed.",
         "Both of the 2 lookups failed.",
+        "The tool isn't responding (attempt 3 of 3).",
+        "The export is empty; it covers the newest 1,000 rows.",
         "The lookup failed.\n- **Attempts:** 3",
         "The portal is down; the estimate is 2 hours.",
         "Nothing matched. A radius of 25 miles might help.",
