@@ -3,9 +3,9 @@
 import streamlit as st
 
 from tracemelon.dashboard.audit.budget_words import STANDINGS, amount
-from tracemelon.dashboard.audit.pieces import BAD, GOOD, SERIOUS, show_note
+from tracemelon.dashboard.audit.pieces import BAD, GOOD, SERIOUS
 from tracemelon.dashboard.ui.address import changed_url, session_url, sessions_url
-from tracemelon.dashboard.ui.blocks import show_section
+from tracemelon.dashboard.ui.blocks import show_note, show_section
 from tracemelon.dashboard.ui.colours import NEUTRAL
 from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import counted, dollars, moment, number, percent, shortened, words

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from tracemelon.dashboard.audit.budget_words import STANDINGS
 from tracemelon.dashboard.audit.pieces import BAD
-from tracemelon.dashboard.ui.charts import styled
+from tracemelon.dashboard.ui.charts import styled, whole_ticks
 from tracemelon.dashboard.ui.colours import NEUTRAL
 from tracemelon.queries.audit.budgets.use import Bar, Day
 
@@ -43,7 +43,7 @@ def spread_chart(bars: Sequence[Bar], reference: str | None = None) -> go.Figure
     figure.update_layout(barmode="stack", showlegend=True)
     ticks = [0, 50, 100, _LAST_BAR]
     figure.update_xaxes(range=[0, _LAST_BAR + 10], tickvals=ticks, ticktext=["0%", "50%", "100%", "150%+"])
-    return figure.update_yaxes(range=[0, 1.15 * max(totals.values())], **_whole_ticks(max(totals.values())))
+    return figure.update_yaxes(range=[0, 1.15 * max(totals.values())], **whole_ticks(max(totals.values())))
 
 
 def pressure_chart(days: Sequence[Day]) -> go.Figure:
@@ -61,12 +61,8 @@ def pressure_chart(days: Sequence[Day]) -> go.Figure:
         )
     styled(figure, x_title="Day (UTC)", y_title="Sessions a day").update_layout(barmode="stack")
     figure.update_xaxes(tickformat="%-d %b", dtick=_DAY_MS if (days[-1].day - days[0].day).days < 7 else None)
-    return figure.update_yaxes(**_whole_ticks(max(day.overrun + day.exhausted + day.near for day in days)))
+    return figure.update_yaxes(**whole_ticks(max(day.overrun + day.exhausted + day.near for day in days)))
 
 
 def _range(from_percent: int) -> str:
     return f"Over {from_percent}%" if from_percent == _LAST_BAR else f"{from_percent}% to {from_percent + 10}%"
-
-
-def _whole_ticks(highest: int) -> dict[str, int]:
-    return {"dtick": 1} if highest < 6 else {}

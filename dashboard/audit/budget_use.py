@@ -7,18 +7,17 @@ import streamlit as st
 
 from tracemelon.dashboard.audit.budget_charts import pressure_chart, spread_chart
 from tracemelon.dashboard.audit.budget_words import STANDINGS, UNITS, amount
-from tracemelon.dashboard.audit.pieces import muted_note, show_note, with_code
+from tracemelon.dashboard.audit.pieces import muted_note
 from tracemelon.dashboard.ui.address import go_to, page_url, sessions_url
-from tracemelon.dashboard.ui.blocks import Tile, show_chart, show_empty, show_section, show_tiles
+from tracemelon.dashboard.ui.blocks import Tile, show_chart, show_empty, show_note, show_section, show_tiles
 from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import UNKNOWN, counted, number
-from tracemelon.dashboard.ui.markup import badge, count_link, muted, stacked
+from tracemelon.dashboard.ui.markup import badge, count_link, muted, stacked, with_code
 from tracemelon.dashboard.ui.tables import Column, show_table
-from tracemelon.queries.audit.budgets.use import AgentUse, Budget, Summary, by_agent, by_day, spread
+from tracemelon.queries.audit.budgets.use import AgentUse, Budget, Summary, by_agent, by_day, spread, standing_filters
 from tracemelon.queries.selection import Selection
 
 _MOST_AGENTS = 20
-_RULES = {"overrun": "budget_overrun", "exhausted": "budget_exhausted"}
 _HOW_TO_MEASURE: dict[Budget, str] = {
     "steps": "Record a span per model call.",
     "seconds": "Record when each span starts and ends.",
@@ -34,7 +33,7 @@ def show_standings(summary: Summary) -> None:
     def tile(standing: str, count: int, note: str) -> Tile:
         if not (count or can_tell):
             return Tile(badge(*STANDINGS[standing]), UNKNOWN, "cannot be seen in these traces")
-        url = sessions_url(**_filters(budget, standing)) if count else None
+        url = sessions_url(**standing_filters(budget, standing)) if count else None
         return Tile(badge(*STANDINGS[standing]), number(count), note, url)
 
     near = "used 80% or more"
@@ -68,11 +67,11 @@ def show_spread(selection: Selection, summary: Summary) -> None:
         return
 
     def open_bar(point: Any) -> None:
-        go_to("sessions", **_filters(budget, point[1]))
+        go_to("sessions", **standing_filters(budget, point[1]))
 
     def open_day(point: Any) -> None:
         day = datetime.fromisoformat(point[0])
-        go_to("sessions", since=day, until=day + timedelta(days=1), **_filters(budget, point[1]))
+        go_to("sessions", since=day, until=day + timedelta(days=1), **standing_filters(budget, point[1]))
 
     charts: list[tuple[Any, ...]] = []
     if limited := [bar for bar in bars if not bar.is_reference]:
@@ -99,7 +98,7 @@ def show_agents(selection: Selection, budget: Budget) -> None:
             sessions = getattr(row, standing)
             if not sessions and standing != "unknown" and (row.limit_source == "reference" or row.most is None):
                 return UNKNOWN
-            return count_link(sessions, sessions_url(agent=row.agent, **_filters(budget, standing)))
+            return count_link(sessions, sessions_url(agent=row.agent, **standing_filters(budget, standing)))
 
         return Column(title, cell, "number")
 
@@ -116,12 +115,7 @@ def show_agents(selection: Selection, budget: Budget) -> None:
     agents = ask(by_agent, selection, budget)
     if any(row.unknown for row in agents):
         columns.append(count("unknown", "Unknown"))
-    show_section("By agent")
+    show_section("By agent", f"Use in {UNITS[budget]}, then the number of sessions that pressed on the limit.")
     show_table(agents[:_MOST_AGENTS], columns, lambda row: sessions_url(agent=row.agent) if row.agent else None)
     if len(agents) > _MOST_AGENTS:
         show_note(f"These are the {_MOST_AGENTS} most pressed of {len(agents):,}. Filter by agent to see another.")
-
-
-def _filters(budget: Budget, standing: str) -> dict[str, Any]:
-    """The rule keeps muted sessions out of the list, as they are kept out of the count."""
-    return {"budget": budget, "state": None if standing == "muted" else standing, "rule": _RULES.get(standing)}

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
-from tracemelon.dashboard.audit.pieces import BAD, GOOD, UNSURE, show_note, with_code
+from tracemelon.dashboard.audit.pieces import BAD, GOOD, UNSURE
 from tracemelon.dashboard.server.current import current_store
 from tracemelon.dashboard.ui.address import page_url, sessions_url
-from tracemelon.dashboard.ui.blocks import show_empty, show_section
+from tracemelon.dashboard.ui.blocks import show_empty, show_note, show_section
 from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import moment, number, words
-from tracemelon.dashboard.ui.markup import badge, link, muted
+from tracemelon.dashboard.ui.markup import badge, link, muted, with_code
 from tracemelon.dashboard.ui.tables import PAGE_SIZE, Column, current_offset, show_pager, show_table
 from tracemelon.queries.audit.approvals.permissions import Cell, Unclassified, role_matrix
 from tracemelon.queries.policy.draft import suggested_risk_class

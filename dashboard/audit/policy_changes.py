@@ -2,17 +2,14 @@
 
 from markupsafe import Markup
 
-from tracemelon.dashboard.audit.pieces import show_note
 from tracemelon.dashboard.ui.address import page_url, session_url, sessions_url
-from tracemelon.dashboard.ui.blocks import show_section
+from tracemelon.dashboard.ui.blocks import show_note, show_section
 from tracemelon.dashboard.ui.formats import counted, number, shortened
+from tracemelon.dashboard.ui.labels import rule_named
 from tracemelon.dashboard.ui.markup import count_link, link, verdict_badge
 from tracemelon.dashboard.ui.tables import Column, show_table
 from tracemelon.queries.audit.findings import RuleCount
 from tracemelon.queries.audit.policy_change import Change, Moved
-from tracemelon.queries.catalog import load_rules
-
-_TITLES = {rule.name: rule.title for rule in load_rules()}
 
 
 def show_change(change: Change) -> None:
@@ -29,7 +26,7 @@ def show_change(change: Change) -> None:
         show_table(change.moves, moves)
     if change.rules:
         rules: list[Column[tuple[RuleCount, RuleCount]]] = [
-            Column("Rule", lambda pair: _TITLES[pair[1].rule]),
+            Column("Rule", lambda pair: rule_named(pair[1].rule).title),
             Column("Findings before", lambda pair: number(pair[0].findings), "number"),
             Column(
                 "Findings now", lambda pair: count_link(pair[1].findings, sessions_url(rule=pair[1].rule)), "number"

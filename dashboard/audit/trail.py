@@ -2,18 +2,29 @@
 
 from functools import partial
 
+import msgspec
 import streamlit as st
 from markupsafe import Markup
 
-from tracemelon.dashboard.audit.pieces import BAD, GOOD, SERIOUS, WARNING, choice, sentences, show_note
-from tracemelon.dashboard.audit.violations import rule_badge
+from tracemelon.dashboard.audit.pieces import BAD, GOOD, SERIOUS, WARNING
 from tracemelon.dashboard.server.current import current_store
-from tracemelon.dashboard.ui.address import bound_to_address, changed_url, page_url, session_url
-from tracemelon.dashboard.ui.blocks import show_empty
+from tracemelon.dashboard.ui.address import changed_url, page_url, session_url
+from tracemelon.dashboard.ui.blocks import show_empty, show_note
+from tracemelon.dashboard.ui.choices import choice, typed_text
 from tracemelon.dashboard.ui.colours import NEUTRAL
 from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import duration, moment, shortened, words
-from tracemelon.dashboard.ui.markup import badge, code, element, link, muted, outcome_badge, stacked
+from tracemelon.dashboard.ui.markup import (
+    badge,
+    code,
+    element,
+    link,
+    muted,
+    outcome_badge,
+    rule_badge,
+    sentences,
+    stacked,
+)
 from tracemelon.dashboard.ui.tables import PAGE_SIZE, Column, current_offset, show_pager, show_table
 from tracemelon.queries.audit.approvals.trail import (
     Entry,
@@ -59,7 +70,7 @@ def show_trail(selection: Selection) -> None:
     columns: list[Column[Entry]] = [
         Column("Asked (UTC)", _asker, "nowrap"),
         Column("For", _request, "wide"),
-        Column("Decision", _decision),
+        Column("Decision", _decision, "roomy"),
         Column("What then ran", _aftermath),
     ]
     page = ask(entries, selection, only, PAGE_SIZE, current_offset(total))
@@ -70,20 +81,15 @@ def show_trail(selection: Selection) -> None:
 def _filter() -> TrailFilter:
     labels = {decision: label for decision, (label, _) in DECISIONS.items()}
     shown = choice("show", "Decision", {"all": "All", **labels, "violations": "Violations"})
-    text = st.query_params.get("text", "")
-    st.text_input(
-        "Search the trail",
-        placeholder="User, approver or argument",
-        label_visibility="collapsed",
-        **bound_to_address("text", text),
-    )
+    text = typed_text("text", "User, approver or argument", 230)
     approver = st.query_params.get("approver")
-    return TrailFilter(shown if shown in DECISIONS else None, approver, shown == "violations", text.strip())
+    return TrailFilter(shown if shown in DECISIONS else None, approver, shown == "violations", text)
 
 
 def _asker(entry: Entry) -> str:
-    who = f"{entry.agent or 'An agent'} for {entry.user_id}" if entry.user_id else entry.agent
-    return stacked(moment(entry.asked_time), shortened(who or "", 32))
+    who = [f"by {entry.agent}" if entry.agent else None, f"for {entry.user_id}" if entry.user_id else None]
+    lines = (element("div", shortened(line, 24), kind="muted small") for line in who if line)
+    return element("div", moment(entry.asked_time), *lines)
 
 
 def _request(entry: Entry) -> str:
@@ -120,4 +126,12 @@ def _aftermath(entry: Entry) -> str:
 def _quoted(label: str, text: str | None) -> Markup:
     if text is None:
         return Markup()
-    return element("div", sentences(muted(label) if label else None, code(shortened(text, _MOST_CHARACTERS))))
+    return element("div", sentences(muted(label) if label else None, code(shortened(_spaced(text), _MOST_CHARACTERS))))
+
+
+def _spaced(text: str) -> str:
+    """JSON with a space after each comma and colon, so that a line breaks between its parts."""
+    try:
+        return msgspec.json.format(text, indent=0)
+    except (msgspec.DecodeError, RecursionError):
+        return text

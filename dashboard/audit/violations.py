@@ -2,25 +2,19 @@
 
 import streamlit as st
 
-from tracemelon.dashboard.audit.pieces import BAD, WARNING, lacks_note, muted_note, sentences, show_note
+from tracemelon.dashboard.audit.pieces import lacks_note, muted_note
 from tracemelon.dashboard.ui.address import changed_url, page_url, session_url
-from tracemelon.dashboard.ui.blocks import show_empty, show_section
+from tracemelon.dashboard.ui.blocks import show_empty, show_note, show_section
 from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import counted, moment, number, shortened
-from tracemelon.dashboard.ui.markup import badge, code, element, link, muted, stacked
+from tracemelon.dashboard.ui.labels import rule_named
+from tracemelon.dashboard.ui.markup import code, element, link, muted, rule_badge, sentences, stacked
 from tracemelon.dashboard.ui.tables import Column, current_offset, show_pager, show_table
 from tracemelon.queries.audit.approvals.violations import Compared, Overview, Violation, compare_arguments, violations
 from tracemelon.queries.audit.findings import RuleCount
-from tracemelon.queries.catalog import load_rules
 from tracemelon.queries.selection import Selection
 
 _PAGE_SIZE = 10
-_CHANGED = f"color: inherit; font-weight: 600; background: color-mix(in srgb, {WARNING} 35%, transparent)"
-_RULES = {rule.name: rule for rule in load_rules()}
-
-
-def rule_badge(name: str) -> str:
-    return badge(_RULES[name].title, BAD if _RULES[name].severity == "high" else WARNING)
 
 
 def show_violations(selection: Selection, overview: Overview) -> None:
@@ -33,13 +27,13 @@ def show_violations(selection: Selection, overview: Overview) -> None:
     columns: list[Column[RuleCount]] = [
         Column("Violation", lambda row: rule_badge(row.rule)),
         Column("Found", lambda row: number(row.findings), "number"),
-        Column("What to do", lambda row: _RULES[row.rule].advice),
+        Column("What to do", lambda row: rule_named(row.rule).advice),
     ]
     kinds = [chosen] if chosen else overview.counts
     show_table(kinds, columns, lambda row: changed_url(kind=row.rule))
     if chosen:
         everything = link("Show every kind", changed_url(kind=None))
-        show_note(_RULES[chosen.rule].why, everything)
+        show_note(rule_named(chosen.rule).why, everything)
 
     total = chosen.findings if chosen else overview.violations
     page = ask(violations, selection, chosen.rule if chosen else None, _PAGE_SIZE, current_offset(total, _PAGE_SIZE))
@@ -74,6 +68,6 @@ def _evidence(row: Violation) -> str:
 def _compared(argument: Compared) -> str:
     def value(text: str | None) -> str:
         shown = muted("absent") if text is None else code(text)
-        return element("td", shown if argument.approved == argument.ran else element("mark", shown, style=_CHANGED))
+        return element("td", shown if argument.approved == argument.ran else element("mark", shown))
 
     return element("tr", element("td", argument.name), value(argument.approved), value(argument.ran))

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from tracemelon.dashboard.audit.pieces import show_note
 from tracemelon.dashboard.ui.address import page_url
-from tracemelon.dashboard.ui.blocks import show_section
+from tracemelon.dashboard.ui.blocks import show_note, show_section
 from tracemelon.dashboard.ui.formats import duration, percent
 from tracemelon.dashboard.ui.markup import count_link
 from tracemelon.dashboard.ui.tables import Column, show_table

@@ -4,9 +4,8 @@ import streamlit as st
 from markupsafe import Markup
 
 from tracemelon.dashboard.audit.budget_words import UNITS
-from tracemelon.dashboard.audit.pieces import show_note
 from tracemelon.dashboard.ui.address import session_url
-from tracemelon.dashboard.ui.blocks import Tile, show_section, show_tiles
+from tracemelon.dashboard.ui.blocks import Tile, show_note, show_section, show_tiles
 from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import counted, dollars, number, percent, shortened
 from tracemelon.dashboard.ui.markup import link
@@ -37,7 +36,7 @@ def show_what_if(selection: Selection, summary: Summary) -> None:
     show_tiles(
         Tile("Healthy sessions cut off", number(replay.healthy_cut_off), share),
         Tile("Other sessions cut short", number(replay.others_cut_off), "that were not healthy anyway"),
-        Tile("Model calls saved", number(replay.saved_calls)),
+        Tile("Model calls saved", number(replay.saved_calls), "past the new limit"),
         _saved(replay),
     )
     examples = [

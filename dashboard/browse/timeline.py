@@ -2,7 +2,7 @@
 
 import plotly.graph_objects as go
 
-from tracemelon.dashboard.ui.charts import styled
+from tracemelon.dashboard.ui.charts import styled, whole_ticks
 from tracemelon.dashboard.ui.colours import VERDICT_COLOURS
 from tracemelon.dashboard.ui.formats import period
 from tracemelon.queries.browse.overview import STEPS, Stretch
@@ -29,6 +29,5 @@ def verdict_timeline(stretches: list[Stretch], step: str) -> go.Figure:
     if stretches:  # a lone bar would otherwise fill the chart
         end = stretches[-1].start_time + length
         figure.update_xaxes(range=[min(stretches[0].start_time, end - 12 * length), end])
-    if max((row.sessions for row in stretches), default=0) < 5:
-        figure.update_yaxes(dtick=1)
+    figure.update_yaxes(**whole_ticks(max((row.sessions for row in stretches), default=0)))
     return styled(figure, x_title="Start of the session (UTC)", y_title=f"Sessions per {step}", height=300)

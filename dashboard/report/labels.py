@@ -3,16 +3,8 @@
 from datetime import date
 
 from tracemelon.dashboard.ui.formats import words
-from tracemelon.queries.catalog import Rule, load_rules
 from tracemelon.queries.report.weeks import Week
 
-STRATEGY_LABELS = {
-    "exceptions": "Exceptions",
-    "http_status": "HTTP status too",
-    "empty_result": "Empty results too",
-    "tracemelon": "tracemelon, ignoring contracts",
-    "contract": "Result contracts in place",
-}
 _LACK_LABELS = {
     "results": "Tool results not recorded",
     "arguments": "Tool arguments not recorded",
@@ -31,10 +23,6 @@ _LACK_LABELS = {
 
 def lack_label(lack: str) -> str:
     return _LACK_LABELS.get(lack) or f"{words(lack)} not recorded"
-
-
-def rule_named(name: str) -> Rule:
-    return next(rule for rule in load_rules() if rule.name == name)
 
 
 def weekday_and_date(day: date) -> str:

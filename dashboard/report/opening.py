@@ -80,7 +80,7 @@ def _first_fix(report: Report) -> Text:
         return ""
     harmed = f"harmed {counted(first.harmed, 'session')}."
     if first.tool:
-        return [" Fix ", Name(first.tool), f" first: one failure of it {harmed}"]
+        return [" Fix ", Name(first.tool), f" first: its worst failure {harmed}"]
     return f" Start with “{first.title}”, which {harmed}"
 
 

@@ -1,13 +1,14 @@
 """The sections after the opening and the failures, each a few sentences and a table."""
 
 from tracemelon.dashboard.report.document import Block, Charts, Name, Paragraph, Section, Table, Tag, Text, joined
-from tracemelon.dashboard.report.labels import STRATEGY_LABELS, lack_label, rule_named
+from tracemelon.dashboard.report.labels import lack_label
 from tracemelon.dashboard.report.links import Links
 from tracemelon.dashboard.ui.colours import VERDICT_COLOURS
 from tracemelon.dashboard.ui.formats import UNKNOWN, counted, dollars, duration, number, percent
-from tracemelon.dashboard.ui.labels import BUDGET_LABELS
+from tracemelon.dashboard.ui.labels import BUDGET_LABELS, STRATEGY_LABELS, rule_named
+from tracemelon.queries.audit.budgets.use import standing_filters
 from tracemelon.queries.report.intervals import Change
-from tracemelon.queries.report.model import Case, Report, Spend, WeekTotals
+from tracemelon.queries.report.model import Case, Report, Spend, ToolCoverage, Usage, WeekTotals
 from tracemelon.queries.verdicts import VERDICT_LABELS
 
 _MOST_ROWS = 10
@@ -69,7 +70,7 @@ def detection_gaps(report: Report, links: Links) -> Section:
     said += f", {hidden:,} of them on a green span." if hidden else "."
     if unverified:
         said += (
-            f" With the {unverified:,} unverified, the true number lies between {known:,} and {known + unverified:,}."
+            f" Another {unverified:,} could not be verified, so the true number may be up to {known + unverified:,}."
         )
     with_contract = sum(tool.with_contract for tool in report.tools)
     said += f" {percent(with_contract, calls)} of calls carry a result contract: a status that the tool itself reports."
@@ -92,11 +93,14 @@ def detection_gaps(report: Report, links: Links) -> Section:
         blocks += [Table(head, rows), Paragraph(note, is_note=True)]
     wanting = [tool for tool in report.tools if tool.with_contract < tool.calls and (tool.hidden or tool.unverified)]
     if wanting:
-        names: list[Text] = [
-            [Name(tool.tool), f" ({tool.hidden:,} hidden, {tool.unverified:,} unverified)"] for tool in wanting[:3]
-        ]
+        names: list[Text] = [[Name(tool.tool), f" ({_unseen_calls(tool)})"] for tool in wanting[:3]]
         blocks.append(Paragraph(["A contract would help most on ", joined(names), "."]))
     return Section(title, blocks)
+
+
+def _unseen_calls(tool: ToolCoverage) -> str:
+    counts = {"failed on a green span": tool.hidden, "unverified": tool.unverified}
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
 
 
 def budgets(report: Report, links: Links) -> Section:
@@ -112,11 +116,11 @@ def budgets(report: Report, links: Links) -> Section:
     rows: list[list[Text]] = [
         [
             BUDGET_LABELS[row.budget],
-            links.count(row.overrun, budget=row.budget, state="overrun"),
-            links.count(row.exhausted, budget=row.budget, state="exhausted"),
-            links.count(row.near, budget=row.budget, state="near"),
+            links.count(row.overrun, **standing_filters(row.budget, "overrun")),
+            links.count(row.exhausted, **standing_filters(row.budget, "exhausted")),
+            links.count(row.near, **standing_filters(row.budget, "near")),
             number(row.without_limit),
-            links.count(row.unknown, budget=row.budget, state="unknown"),
+            links.count(row.unknown, **standing_filters(row.budget, "unknown")),
         ]
         for row in report.budgets
     ]
@@ -146,7 +150,7 @@ def approvals(report: Report, links: Links) -> Section:
         said = f"{counted(total.requests, 'request')}: {decisions}."
     if total.median_wait_seconds is not None:
         median, longest = duration(total.median_wait_seconds), duration(total.longest_wait_seconds)
-        said += f" The median wait was {median}, the longest {longest}."
+        said += f" The median wait for a person was {median}, the longest {longest}."
     if total.without_request:
         said += f" {counted(total.without_request, 'call')} that needed approval ran without a request."
     if not report.violations:
@@ -186,13 +190,10 @@ def _case(case: Case, links: Links) -> Text:
 
 def cost_and_latency(report: Report, links: Links) -> Section:
     now, before = report.usage, report.usage_week_before
-    said = f"The week cost {_spend(now.spend)}."
-    said += (
-        f" The median session took {duration(now.median_seconds)}, and 95% took {duration(now.p95_seconds)} or less."
-    )
+    said = f"The week cost {_spend(now.spend)}. {_latency(now)}"
     if before.spend.sessions:
-        said += f" The week before cost {_spend(before.spend)} for {counted(before.spend.sessions, 'session')},"
-        said += f" at {duration(before.median_seconds)} and {duration(before.p95_seconds)}."
+        said += f" The week before cost {_spend(before.spend)} for {counted(before.spend.sessions, 'session')}."
+        said += f" {_latency(before)}"
     rows: list[list[Text]] = [
         [
             Name(row.service),
@@ -207,6 +208,10 @@ def cost_and_latency(report: Report, links: Links) -> Section:
     ]
     head = ["Service", "Sessions", "Failed", "Cost", "Median cost", "Median time", "95% within"]
     return Section("Cost and latency", [Paragraph(said), *_capped(head, rows, "service")])
+
+
+def _latency(usage: Usage) -> str:
+    return f"Its median session took {duration(usage.median_seconds)}, and 95% {duration(usage.p95_seconds)} or less."
 
 
 def unchecked(report: Report, links: Links) -> Section:

@@ -6,10 +6,9 @@ from markupsafe import Markup
 
 from tracemelon.dashboard.review import wording
 from tracemelon.dashboard.review.pieces import call_boxes, marked_answer, place_url
-from tracemelon.dashboard.ui.colours import HIDDEN, OUTCOME_COLOURS
 from tracemelon.dashboard.ui.formats import moment
-from tracemelon.dashboard.ui.markup import badge, code, element, link, muted, verdict_badge
-from tracemelon.queries.review.model import Call, Exchange, Place, SessionReview, Step
+from tracemelon.dashboard.ui.markup import code, element, link, muted, outcome_badge, rule_badge, verdict_badge
+from tracemelon.queries.review.model import Exchange, Place, SessionReview, Step
 from tracemelon.queries.review.sentences import excerpt
 
 
@@ -28,10 +27,11 @@ def _lines(review: SessionReview, turn: Exchange) -> Iterator[Markup]:
     def line(who: str, summary: str, body: str, span_id: str | None, kind: str = "") -> Markup:
         place = Place(turn.trace_id, span_id)
         is_selected = place == review.selected
+        broken = map(rule_badge, wording.broken_rules(review, place) if span_id else ())
         to_span = None if is_selected or span_id is None else link("Select its span", place_url(place))
         return element(
             "details",
-            element("summary", element("span", who, kind="who"), summary),
+            element("summary", element("span", who, kind="who"), summary, *broken),
             element("div", body, to_span, kind="unfolded"),
             kind=f"line {kind} {'selected' if is_selected else ''}",
             open="" if is_selected else None,
@@ -50,13 +50,7 @@ def _step(step: Step) -> tuple[Markup, Markup]:
     if (call := step.call) is None:
         return _gist(wording.step_text(step)), _whole(wording.step_text(step))
     gist = element("span", code(call.tool or "unnamed"), " ", muted(excerpt(call.result or "", 120)), kind="gist")
-    return gist + _outcome(call), call_boxes(call)
-
-
-def _outcome(call: Call) -> Markup:
-    is_hidden = call.outcome == "error" and not call.is_red
-    colour = HIDDEN if is_hidden else OUTCOME_COLOURS[call.outcome]
-    return badge(wording.call_outcome(call), colour, "melon" if is_hidden else "")
+    return gist + outcome_badge(call.outcome, wording.call_outcome(call), hidden=not call.is_red), call_boxes(call)
 
 
 def _gist(text: str) -> Markup:

@@ -9,6 +9,7 @@ from tracemelon.dashboard.review import wording
 from tracemelon.dashboard.review.media import Markdown
 from tracemelon.dashboard.review.post_mortem import post_mortem
 from tracemelon.dashboard.server.current import current_store
+from tracemelon.dashboard.ui.labels import MARK_LABELS
 from tracemelon.ingest.store.interface import ReviewStatus
 from tracemelon.queries.review.model import Review, Session
 
@@ -16,12 +17,12 @@ _LONGEST_NOTE = 4000
 
 
 def show_mark_form(session: Session) -> None:
-    mark, statuses = session.mark, list(wording.MARK_LABELS)
+    mark, statuses = session.mark, list(MARK_LABELS)
     # A new key closes the popover, and shows what is stored rather than what was typed.
     key = f"mark {session.session_id} {mark.time if mark else ''}"
     with st.popover("Follow up", icon=":material/flag:", key=f"{key} popover"), st.form(key, border=False):
         chosen = statuses.index(mark.status) if mark else 0
-        status = st.radio("This session is", statuses, chosen, wording.MARK_LABELS.__getitem__, horizontal=True)
+        status = st.radio("This session is", statuses, chosen, MARK_LABELS.__getitem__, horizontal=True)
         note = st.text_area("Note", mark.note if mark else "", max_chars=_LONGEST_NOTE)
         with st.container(horizontal=True):
             is_saved = st.form_submit_button("Save", type="primary")

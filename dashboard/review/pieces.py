@@ -1,6 +1,7 @@
 """Sentences, answers and results as escaped HTML, styled by review.css."""
 
 from datetime import datetime
+from pathlib import Path
 
 from markupsafe import Markup
 
@@ -11,6 +12,8 @@ from tracemelon.queries.review.fragments import Passage, deciding_passage, prett
 from tracemelon.queries.review.model import Call, Number, Place
 from tracemelon.queries.review.origins import SOURCE_LABELS, UNFOUNDED, origin
 from tracemelon.queries.review.sentences import Count, Judged, Name, Part, Pointer, Quote, Statement
+
+STYLE = Path(__file__).with_name("review.css")
 
 
 def place_url(place: Place) -> str:

@@ -4,10 +4,11 @@ from markupsafe import Markup
 
 from tracemelon.dashboard.review import wording
 from tracemelon.dashboard.review.pieces import result_box, result_of, sentence, statement_list
-from tracemelon.dashboard.ui.address import session_url
+from tracemelon.dashboard.ui.address import page_url, session_url
 from tracemelon.dashboard.ui.colours import NEUTRAL, VERDICT_COLOURS
 from tracemelon.dashboard.ui.formats import shortened
-from tracemelon.dashboard.ui.markup import badge, code, element, link, verdict_badge
+from tracemelon.dashboard.ui.labels import MARK_LABELS
+from tracemelon.dashboard.ui.markup import badge, code, element, link, rule_badge, verdict_badge
 from tracemelon.queries.review.diagnosis import diagnose, headline, other_concerns
 from tracemelon.queries.review.fragments import pretty
 from tracemelon.queries.review.impact import impact
@@ -18,7 +19,8 @@ def title(review: Review) -> Markup:
     badges = [badge("Trace, no session")]
     if isinstance(review, SessionReview):
         mark = review.session.mark
-        badges = [verdict_badge(review.session.verdict), *([badge(wording.MARK_LABELS[mark.status])] if mark else [])]
+        badges = [verdict_badge(review.session.verdict), *map(rule_badge, wording.broken_rules(review))]
+        badges += [badge(MARK_LABELS[mark.status])] if mark else []
     facts = element("p", sentence(wording.facts(review)), kind="muted small")
     return element("div", element("h1", shortened(wording.identity(review), 120)), *badges, facts, kind="title")
 
@@ -30,11 +32,24 @@ def story(review: Review) -> Markup:
         element("h2", wording.diagnosis_title(review), kind="muted"),
         element("p", sentence(headline(review)), kind="headline"),
         statement_list(diagnose(review)),
+        _way_to_the_fix(review) if isinstance(review, SessionReview) else None,
         kind="sheet diagnosis",
         style=f"--colour: {colour}",
     )
     beside = _context(review) if isinstance(review, SessionReview) else []
     return element("div", diagnosis, element("section", *beside, kind="sheet") if beside else None, kind="sheets")
+
+
+def _way_to_the_fix(review: SessionReview) -> Markup | None:
+    """For a call that said too little: the switch that records its result, or the contract that would vouch for it."""
+    call = review.suspect
+    if call is None or call.is_red or call.contract_status:
+        return None
+    if call.result is None:
+        way = link("How to record results →", page_url("coverage", service=review.session.service))
+    else:
+        way = link("A result contract to paste →", page_url("gaps", tool=call.tool))
+    return element("p", way, kind="next")
 
 
 def _context(review: SessionReview) -> list[Markup]:

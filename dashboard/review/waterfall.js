@@ -19,7 +19,8 @@ function make(tag, className, ...children) {
 function duration(ms) {
   if (ms === null) return "–";
   if (ms < 1000) return `${ms < 10 ? +ms.toFixed(1) : Math.round(ms)} ms`;
-  return ms < 120_000 ? `${(ms / 1000).toFixed(1)} s` : `${Math.round(ms / 60_000).toLocaleString("en")} min`;
+  if (ms >= 60_000 && ms < 120_000) return `${Math.round(ms / 1000)} s`;
+  return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : `${Math.round(ms / 60_000).toLocaleString("en")} min`;
 }
 
 const keyOf = (trace, span) => `${trace} ${span}`;
@@ -64,6 +65,8 @@ class Waterfall {
     this.choose = choose;
     if (data.tree !== this.tree) this.rows = rowsOf(JSON.parse(data.tree));
     this.tree = data.tree;
+    const longest = this.rows.reduce((most, row) => Math.max(most, row.outcome?.label.length ?? 0), 0);
+    this.root.style.setProperty("--outcomes", `${Math.max(5.5, 1.9 + 0.4 * longest)}rem`);
     for (const [name, colour] of Object.entries(data.colours)) this.root.style.setProperty(`--${name}`, colour);
     const key = keyOf(data.selected.trace, data.selected.span);
     const isNew = key !== this.selected?.key;

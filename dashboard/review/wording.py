@@ -3,12 +3,11 @@
 from collections.abc import Callable
 
 from tracemelon.dashboard.ui import formats
-from tracemelon.dashboard.ui.colours import OUTCOME_LABELS
-from tracemelon.dashboard.ui.labels import REVIEW_LABELS
-from tracemelon.queries.review.model import Budget, Call, Review, SessionReview, Step, TraceReview
+from tracemelon.dashboard.ui.labels import MARK_LABELS as MARK_LABELS
+from tracemelon.dashboard.ui.labels import OUTCOME_LABELS
+from tracemelon.queries.review.model import Budget, Call, Place, Review, SessionReview, Step, TraceReview
 from tracemelon.queries.review.sentences import Name, Part
 
-MARK_LABELS = {status: label for status, label in REVIEW_LABELS.items() if status != "none"}
 STEP_LABELS = {
     "call": "Tool",
     "remark": "Model",
@@ -95,6 +94,12 @@ def part_shown(review: SessionReview) -> str:
     if steps and len(steps) < steps[0].total:
         notes.append(f"Steps {steps[0].place + 1:,} to {steps[-1].place + 1:,} of {steps[0].total:,}.")
     return " ".join(notes)
+
+
+def broken_rules(review: SessionReview, place: Place | None = None) -> list[str]:
+    """Those that leave the verdict alone: in the whole session, or on one span."""
+    findings = (each for each in review.concerns if each.verdict is None)
+    return list(dict.fromkeys(each.kind for each in findings if place in (None, Place(each.trace_id, each.span_id))))
 
 
 def diagnosis_title(review: Review) -> str:

@@ -1,14 +1,15 @@
 """Approvals: violations first, then the audit trail, waits, roles and unclassified tools."""
 
 from tracemelon.dashboard.audit.permissions import show_role_matrix, show_unclassified
-from tracemelon.dashboard.audit.pieces import choice, with_code
 from tracemelon.dashboard.audit.trail import show_trail
 from tracemelon.dashboard.audit.violations import show_violations
 from tracemelon.dashboard.audit.waits import show_waits
 from tracemelon.dashboard.ui.address import current_selection, page_url
 from tracemelon.dashboard.ui.blocks import Tile, show_empty, show_no_sessions, show_tiles
+from tracemelon.dashboard.ui.choices import choice
 from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import UNKNOWN, duration, number, percent
+from tracemelon.dashboard.ui.markup import with_code
 from tracemelon.queries.audit.approvals.permissions import unclassified_tools
 from tracemelon.queries.audit.approvals.trail import Totals, totals
 from tracemelon.queries.audit.approvals.violations import Overview, overview

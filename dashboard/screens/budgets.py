@@ -2,10 +2,10 @@
 
 from tracemelon.dashboard.audit.budget_burn import show_burners, show_endings
 from tracemelon.dashboard.audit.budget_use import show_agents, show_spread, show_standings
-from tracemelon.dashboard.audit.pieces import choice
 from tracemelon.dashboard.audit.what_if import show_what_if
 from tracemelon.dashboard.ui.address import current_selection
 from tracemelon.dashboard.ui.blocks import show_no_sessions
+from tracemelon.dashboard.ui.choices import choice
 from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.labels import BUDGET_LABELS
 from tracemelon.queries.audit.budgets.use import BUDGETS, Summary, summaries

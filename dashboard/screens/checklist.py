@@ -7,13 +7,13 @@ from itertools import groupby
 import streamlit as st
 from markupsafe import Markup
 
-from tracemelon.dashboard.audit.pieces import BAD, GOOD, UNSURE, lacks_note, muted_note, sentences, show_note, with_code
+from tracemelon.dashboard.audit.pieces import BAD, GOOD, UNSURE, lacks_note, muted_note
 from tracemelon.dashboard.ui.address import current_selection, page_url, session_url
-from tracemelon.dashboard.ui.blocks import Tile, show_empty, show_no_sessions, show_section, show_tiles
+from tracemelon.dashboard.ui.blocks import Tile, show_empty, show_no_sessions, show_note, show_section, show_tiles
 from tracemelon.dashboard.ui.colours import NEUTRAL
 from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import counted, moment, number, shortened
-from tracemelon.dashboard.ui.markup import badge, element, link, stacked
+from tracemelon.dashboard.ui.markup import badge, element, link, sentences, stacked, with_code
 from tracemelon.dashboard.ui.tables import PAGE_SIZE, Column, current_offset, show_pager, show_table
 from tracemelon.queries.audit.checklist import Breach, Line, Standing, breaches, checklist
 from tracemelon.queries.selection import Selection
@@ -42,7 +42,7 @@ def _show_lines(lines: Sequence[Line]) -> None:
     counts = Counter(line.standing for line in lines)
     show_tiles(
         *(
-            Tile(_badge(standing), number(counts[standing]), note, page_url("checklist", only=standing))
+            Tile(_badge(standing), number(counts[standing]), note, _only_url(standing) if counts[standing] else None)
             for standing, (_, _, note) in _STANDINGS.items()
             if counts[standing] or standing != "muted"
         )
@@ -85,6 +85,10 @@ def _badge(standing: Standing) -> Markup:
     return badge(*_STANDINGS[standing][:2])
 
 
+def _only_url(standing: Standing) -> str:
+    return page_url("checklist", only=standing)
+
+
 def _examples_url(line: Line) -> str | None:
     return page_url("checklist", practice=line.practice.name) if line.breaches else None
 
@@ -93,7 +97,8 @@ def _what_was_seen(line: Line) -> str:
     if not line.breaches:
         return stacked(sentences(_trials(line), muted_note(line.muted)), _what_to_record(line))
     count = counted(line.breaches, "tool" if line.practice.subject == "tools" else "case")
-    example = sentences(link(f"{count}:", _examples_url(line)), shortened(line.example or "", 140))
+    lead = link(count, _examples_url(line)) + (":" if line.breaches == 1 else ", such as:")
+    example = sentences(lead, shortened(line.example or "", 140))
     return stacked(example, sentences(muted_note(line.muted), _unseen(line)))
 
 

@@ -44,7 +44,7 @@ def _show_fix(fix: Fix, sessions: int, selection: Selection) -> None:
     for gap in fix.gaps:
         what.html(_gap(gap, sessions, selection))
     for remedy in fix.remedies:
-        sources = None if fix.in_policy else f"For {shortened(', '.join(remedy.sources), 200)}"
+        sources = None if fix.in_policy else f"For traces recorded by {shortened(', '.join(remedy.sources), 200)}"
         how.html(element("div", sources, kind="muted small") + element("div", remedy.switch.advice))
         if remedy.switch.code:
             how.code(remedy.switch.code, language=remedy.switch.language, wrap_lines=True)
@@ -54,7 +54,8 @@ def _gap(gap: Gap, sessions: int, selection: Selection) -> Markup:
     missing = f"missing from {gap.sessions:,} of {counted(sessions, 'session')}"
     title = element("strong", gap.lack.title) + " " + link(missing, sessions_url(selection, lacks=gap.name))
     disabled = f"Not checked there: {', '.join(gap.disabled_checks)}." if gap.disabled_checks else None
-    return element("div", title) + stacked(gap.lack.effect, disabled)
+    where = muted(f" in {shortened(', '.join(gap.services), 100)}") if gap.services else None
+    return element("div", title, where) + stacked(gap.lack.effect, disabled)
 
 
 def _show_checks(selection: Selection, sessions: int) -> None:
@@ -74,6 +75,6 @@ def _show_checks(selection: Selection, sessions: int) -> None:
         Column(
             "Not checked", lambda row: count_link(row.unchecked, sessions_url(selection, unchecked=row.rule)), "number"
         ),
-        Column("Found in", fired, "number"),
+        Column("Sessions flagged", fired, "number"),
     ]
     show_table(ask(checks, selection), columns)

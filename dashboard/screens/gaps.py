@@ -11,7 +11,7 @@ from tracemelon.dashboard.ui.blocks import show_empty, show_no_sessions, show_se
 from tracemelon.dashboard.ui.colours import ACCENT, HIDDEN
 from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import UNKNOWN, counted, day, number, percent, shortened
-from tracemelon.dashboard.ui.labels import FAILURE_KIND_LABELS
+from tracemelon.dashboard.ui.labels import FAILURE_KIND_LABELS, STRATEGY_LABELS
 from tracemelon.dashboard.ui.markup import bar, count_link, element, link, muted, stacked
 from tracemelon.dashboard.ui.tables import Column, current_offset, show_pager, show_table
 from tracemelon.queries.browse import gaps
@@ -19,13 +19,12 @@ from tracemelon.queries.browse.gaps import KindRow, MessageRow, StrategyRow, Too
 from tracemelon.queries.browse.overview import totals
 from tracemelon.queries.selection import Selection
 
-# A strategy's name, and when it flags a call.
-_STRATEGIES = {
-    "exceptions": ("Exceptions", "It raised."),
-    "http_status": ("HTTP status too", "It raised, or has an HTTP status of 400 or more."),
-    "empty_result": ("Empty results too", "It did either, or its result carries no data."),
-    "tracemelon": ("tracemelon", "Its result or a request under it shows a failure. Contracts are ignored."),
-    "contract": ("Result contract", "The tool itself says so, which only a tool with a contract can."),
+_FLAGS_A_CALL_WHEN = {
+    "exceptions": "it raised",
+    "http_status": "it raised, or has an HTTP status of 400 or more",
+    "empty_result": "it did either, or its result carries no data",
+    "tracemelon": "its result or a request under it shows a failure, contracts aside",
+    "contract": "the tool itself says so, which only a tool with a contract can",
 }
 _MESSAGES_PER_PAGE = 8
 _TOOLS_SHOWN = 10
@@ -41,15 +40,16 @@ def show() -> None:
     else:
         _show_kinds(selection)
         _show_strategies(selection, without_contract=sum(tool.calls - tool.with_contract for tool in tools))
-        _show_messages(selection)
         _show_tools(selection, tools)
         _show_recipe([row.tool for row in tools if row.tool and row.needs_contract])
+        _show_messages(selection)
 
 
 def _show_kinds(selection: Selection) -> None:
     show_section(
         "What would each way of instrumenting show?",
-        "All five are replayed on your own failed calls. Each row stands alone, however common its kind of failure is.",
+        "How many of your own failed calls each would have flagged. The last column counts only the calls that a "
+        "result contract covers: a status that the tool itself reports.",
     )
     if not (kinds := ask(gaps.failure_kinds, selection)):
         show_empty("No call is known to have failed", "One without a contract may still have: see the tools below.")
@@ -57,9 +57,13 @@ def _show_kinds(selection: Selection) -> None:
     columns: list[Column[KindRow]] = [
         Column("Kind of failure", lambda row: FAILURE_KIND_LABELS.get(row.failure_kind or "", "Other")),
         Column("Calls", lambda row: number(row.failures), "number"),
-        *(Column(name, partial(_kind_cell, key), "cell", flags) for key, (name, flags) in _STRATEGIES.items()),
+        *(Column(name, partial(_kind_cell, key), "cell", _meaning(key)) for key, name in STRATEGY_LABELS.items()),
     ]
     show_table(kinds, columns, lambda row: sessions_url(selection, failure_kind=row.failure_kind, calls="failed"))
+
+
+def _meaning(strategy: str) -> str:
+    return f"Flags a call when {_FLAGS_A_CALL_WHEN[strategy]}."
 
 
 def _kind_cell(strategy: str, row: KindRow) -> Markup:
@@ -86,7 +90,7 @@ def _show_strategies(selection: Selection, without_contract: int) -> None:
         )
     show_section("On your mix of failures", summary + ".")
     columns: list[Column[StrategyRow]] = [
-        Column("Flags a call when", lambda row: stacked(*_STRATEGIES[row.strategy])),
+        Column("Way of instrumenting", lambda row: stacked(STRATEGY_LABELS[row.strategy], _meaning(row.strategy))),
         Column("Failures shown", lambda row: number(row.detected), "number"),
         Column(
             "Share of all failures",
@@ -102,7 +106,7 @@ def _show_strategies(selection: Selection, without_contract: int) -> None:
             "Sessions with a failed call, none of whose calls is flagged.",
         ),
     ]
-    show_table([by_name[name] for name in _STRATEGIES], columns)
+    show_table([by_name[name] for name in STRATEGY_LABELS], columns)
     caveats = (
         "These rates depend on your mix of failures, and will differ on another. Where there is a contract it shows "
         "everything by construction, since it is what says that a call failed."
@@ -133,7 +137,9 @@ def _show_messages(selection: Selection) -> None:
         Column("Hidden", lambda row: number(row.hidden), "number", "Their own span is not red."),
         Column(
             "First seen",
-            lambda row: stacked(day(row.first_time), row.first_version and f"in {shortened(row.first_version, 20)}"),
+            lambda row: stacked(
+                day(row.first_time), row.first_version and f"version {shortened(row.first_version, 20)}"
+            ),
             "nowrap",
         ),
         Column("Last seen", lambda row: day(row.last_time), "nowrap"),
@@ -147,7 +153,9 @@ def _show_tools(selection: Selection, tools: list[ToolRow]) -> None:
     def counting(count: int, row: ToolRow, **filters: str) -> Markup:
         return count_link(count, sessions_url(selection, tool=row.tool, **filters))
 
-    show_section("Which tool to fix first", "Lookups and calculations without a contract lead: answers rest on them.")
+    show_section(
+        "Which tool to fix first", "Lookups and calculations without a contract come first: answers rest on them."
+    )
     columns: list[Column[ToolRow]] = [
         Column("Tool", _tool_name),
         Column("Calls", lambda row: counting(row.calls, row), "number"),

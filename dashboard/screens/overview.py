@@ -86,9 +86,10 @@ def _show_wrong_answers(selection: Selection) -> None:
 def _answer_card(wrong: WrongAnswer) -> Markup:
     return element(
         "a",
+        element("div", f"{wrong.rule_title} · {moment(wrong.start_time)}", kind="muted small"),
         element("q", shortened(wrong.answer or "", 110)),
         element("div", shortened(wrong.message, 220), kind="small"),
-        element("div", f"{wrong.rule_title} · {moment(wrong.start_time)}", kind="muted small"),
+        element("div", verdict_badge(wrong.verdict), element("span", "Review →", kind="action"), kind="foot"),
         kind="tile card",
         href=session_url(wrong.session_id),
     )

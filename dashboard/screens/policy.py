@@ -4,9 +4,9 @@ import re
 
 import streamlit as st
 
-from tracemelon.dashboard.audit.pieces import show_note
 from tracemelon.dashboard.audit.policy_changes import show_change
 from tracemelon.dashboard.server.current import current_store
+from tracemelon.dashboard.ui.blocks import show_note
 from tracemelon.dashboard.ui.formats import counted, shortened
 from tracemelon.dashboard.ui.quoting import literal
 from tracemelon.queries.audit.policy_change import Change, change_between, snapshot

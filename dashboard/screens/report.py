@@ -53,7 +53,7 @@ def _pick_week(week: Week, calendar: Calendar) -> None:
     st.session_state["report_week"] = str(week)
     options = sorted(labels, reverse=True)
     st.selectbox(
-        "Week", options, format_func=labels.__getitem__, key="report_week", on_change=_apply, args=("week",), width=330
+        "Week", options, format_func=labels.__getitem__, key="report_week", on_change=_apply, args=("week",), width=300
     )
 
 
@@ -68,7 +68,7 @@ def _pick(name: str, chosen: str | None, options: list[str]) -> None:
         placeholder="All",
         on_change=_apply,
         args=(name,),
-        width=180,
+        width=160,
     )
 
 

@@ -3,13 +3,12 @@
 import streamlit as st
 from markupsafe import Markup
 
-from tracemelon.dashboard.review.pieces import highlighted
-from tracemelon.dashboard.review.waterfall import asset
-from tracemelon.dashboard.review.wording import MARK_LABELS
+from tracemelon.dashboard.review.pieces import STYLE, highlighted
 from tracemelon.dashboard.ui.address import page_url, sessions_url
 from tracemelon.dashboard.ui.blocks import show_empty
 from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import counted, moment, shortened
+from tracemelon.dashboard.ui.labels import MARK_LABELS
 from tracemelon.dashboard.ui.markup import badge, element, verdict_badge
 from tracemelon.dashboard.ui.tables import PAGE_SIZE, current_offset, show_pager
 from tracemelon.queries.review.search import Hit, Results, search
@@ -29,7 +28,7 @@ def show() -> None:
         return
     if offset := current_offset(results.total):
         results = ask(search, query, offset, PAGE_SIZE)
-    st.html(f"<style>{asset('review.css')}</style>")
+    st.html(STYLE)
     st.html(element("div", element("p", _summary(query, results), kind="muted"), *map(_hit, results.hits)))
     show_pager(results.total)
 
@@ -38,7 +37,8 @@ def _summary(query: str, results: Results) -> str:
     found = f"{counted(results.total, 'match', 'matches')} for “{shortened(query, 100)}”."
     if results.suspects in (0, results.total):
         return found
-    return f"{found} Suspect sessions come first: {results.suspects:,} of them."
+    suspects = "One is suspect, and comes" if results.suspects == 1 else f"{results.suspects:,} are suspect, and come"
+    return f"{found} {suspects} first."
 
 
 def _hit(hit: Hit) -> Markup:

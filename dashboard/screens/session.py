@@ -6,6 +6,7 @@ from tracemelon.dashboard.review import wording
 from tracemelon.dashboard.review.burn import burn_chart
 from tracemelon.dashboard.review.conversation import conversation
 from tracemelon.dashboard.review.follow_up import show_download, show_mark_form
+from tracemelon.dashboard.review.pieces import STYLE
 from tracemelon.dashboard.review.span_panel import show_span
 from tracemelon.dashboard.review.story import story, title
 from tracemelon.dashboard.review.waterfall import asset, show_waterfall
@@ -31,7 +32,7 @@ def show() -> None:
         show_empty("Session not found", advice, ("Search for it", page_url("search", q=any_id[:200])))
         return
 
-    st.html(f"<style>{asset('review.css')}</style>")
+    st.html(STYLE)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(title(review))
         with st.container(horizontal=True, width="content", gap="xsmall"):

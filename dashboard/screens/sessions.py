@@ -7,12 +7,13 @@ import streamlit as st
 from markupsafe import Markup
 
 from tracemelon.dashboard.server.current import current_store
-from tracemelon.dashboard.ui.address import bound_to_address, current_selection, session_url
+from tracemelon.dashboard.ui.address import current_selection, session_url
 from tracemelon.dashboard.ui.blocks import show_no_sessions
+from tracemelon.dashboard.ui.choices import optional_choice
 from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import counted, dollars, duration, moment, number, shortened
 from tracemelon.dashboard.ui.labels import REVIEW_LABELS
-from tracemelon.dashboard.ui.markup import element, stacked, verdict_badge
+from tracemelon.dashboard.ui.markup import element, rule_badge, sentences, stacked, verdict_badge
 from tracemelon.dashboard.ui.tables import PAGE_SIZE, Column, current_offset, current_order, show_pager, show_table
 from tracemelon.ingest.exporting import ExportFormat, export_selection
 from tracemelon.queries.browse.overview import totals
@@ -31,13 +32,7 @@ def show() -> None:
     total = ask(totals, selection).sessions
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(element("strong", counted(total, "session")))
-        st.segmented_control(
-            "Review",
-            list(REVIEW_LABELS),
-            format_func=REVIEW_LABELS.__getitem__,
-            label_visibility="collapsed",
-            **bound_to_address("review", selection.review if selection.review in REVIEW_LABELS else None),
-        )
+        optional_choice("review", "Review", REVIEW_LABELS)
         _show_export(selection)
     if not total:
         show_no_sessions()
@@ -73,7 +68,9 @@ def _verdict(row: SessionRow) -> Markup:
 
 
 def _story(row: SessionRow) -> Markup:
-    return stacked(shortened(row.reason, 240), f"Asked: {shortened(row.question, 120)}" if row.question else None)
+    question = element("strong", shortened(row.question, 120)) if row.question else None
+    reason = element("div", shortened(row.reason, 240), kind="muted small" if row.verdict == "healthy" else "small")
+    return element("div", question, reason, sentences(*map(rule_badge, row.findings)), kind="story")
 
 
 def _calls(row: SessionRow) -> Markup:
@@ -82,14 +79,19 @@ def _calls(row: SessionRow) -> Markup:
 
 _COLUMNS: list[Column[SessionRow]] = [
     Column("Verdict", _verdict, "nowrap", sort="verdict"),
-    Column("Why", _story, "wide"),
+    Column("Question, and why it has this verdict", _story, "wide"),
     Column(
         "Started (UTC)",
         lambda row: stacked(moment(row.start_time), shortened(row.service or row.agent or "", 26)),
         "nowrap",
         sort="time",
     ),
-    Column("Tool calls", _calls, "number optional", sort="calls"),
+    Column(
+        "Session and user",
+        lambda row: stacked(shortened(row.session_id, 18), shortened(row.user_id or "", 18)),
+        "nowrap optional",
+    ),
+    Column("Tool\N{NO-BREAK SPACE}calls", _calls, "number optional", sort="calls"),
     Column("Took", lambda row: duration(row.active_seconds), "number optional", sort="duration"),
     Column("Tokens", lambda row: number(row.tokens), "number optional", sort="tokens"),
     Column("Cost", lambda row: dollars(row.cost_usd), "number", sort="cost"),

@@ -3,8 +3,9 @@
 import streamlit as st
 from markupsafe import Markup
 
-from tracemelon.dashboard.ui.address import bound_to_address, current_selection, session_url
+from tracemelon.dashboard.ui.address import current_selection, session_url
 from tracemelon.dashboard.ui.blocks import show_empty
+from tracemelon.dashboard.ui.choices import optional_choice, typed_text
 from tracemelon.dashboard.ui.colours import RED_SPAN
 from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import counted, duration, moment, number, shortened
@@ -16,25 +17,13 @@ _KINDS = {"red": "With a red span", "no_session": "Not in a session"}
 
 
 def show() -> None:
-    kind = st.query_params.get("kind", "")
-    wanted = TraceFilter(current_selection(), kind if kind in _KINDS else None, st.query_params.get("name", "").strip())
-    total = ask(count_traces, wanted)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(element("strong", counted(total, "trace")))
-        st.segmented_control(
-            "Kind",
-            list(_KINDS),
-            format_func=_KINDS.__getitem__,
-            label_visibility="collapsed",
-            **bound_to_address("kind", wanted.kind),
+        count = st.container()
+        wanted = TraceFilter(
+            current_selection(), optional_choice("kind", "Kind", _KINDS), typed_text("name", "Name or id", 190)
         )
-        st.text_input(
-            "Name or id",
-            placeholder="Name or id",
-            label_visibility="collapsed",
-            width=190,
-            **bound_to_address("name", wanted.text),
-        )
+    total = ask(count_traces, wanted)
+    count.html(element("strong", counted(total, "trace")))
     if not total:
         show_empty("No trace matches these filters", "Remove one, or widen the time range.", ("Clear all", "?"))
         return
@@ -54,7 +43,8 @@ def _spans(row: TraceRow) -> Markup:
 
 
 _COLUMNS: list[Column[TraceRow]] = [
-    Column("Trace", lambda row: stacked(shortened(row.name or "Unnamed", 120), code(row.trace_id)), "wide"),
+    Column("Trace", lambda row: stacked(shortened(row.name or "Unnamed", 120), code(row.trace_id)), "name"),
+    Column("Question", lambda row: shortened(row.question or "", 120), "wide optional"),
     Column("Verdict", _verdict, "nowrap", "Of this turn. A trace with no model or tool call is not judged."),
     Column(
         "Started (UTC)",

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -70,12 +71,17 @@ def _load_files(files: Sequence[UploadedFile]) -> LoadReport:
 
 
 def _load_with_progress(sources: Sequence[Source]) -> LoadReport:
-    progress = st.progress(0.0, "Reading…")
+    place = st.empty()
+    with ExitStack() as waiting:
 
-    def advance(step: str, share: float) -> None:
-        progress.progress(share * 0.8, f"{step}…")  # the rest is for judging, which reports no progress
+        def advance(step: str, share: float) -> None:
+            if step == "Reading":
+                place.progress(share, f"Reading… {share:.0%}")
+            else:  # it reports no progress, so a clock shows that it goes on
+                waiting.enter_context(place.spinner(f"{step} the sessions…", show_time=True))
 
-    return load(current_store(), sources, advance)
+        advance("Reading", 0)
+        return load(current_store(), sources, advance)
 
 
 def _show_report(report: LoadReport) -> None:
@@ -97,7 +103,7 @@ def _show_report(report: LoadReport) -> None:
             )
         )
     columns: list[Column[FileReport]] = [
-        Column("File", lambda file: file.name),
+        Column("File", lambda file: file.name, "name"),
         Column("Result", _result, "nowrap"),
         Column("Records read", lambda file: number(file.records), "number"),
         Column("Left out" if report.problems else "", _problems, "wide"),

@@ -8,7 +8,7 @@ import streamlit as st
 
 from tracemelon.dashboard.ui.address import current_selection
 from tracemelon.dashboard.ui.charts import CONFIG
-from tracemelon.dashboard.ui.markup import element, link
+from tracemelon.dashboard.ui.markup import element, link, sentences
 
 
 class Tile(NamedTuple):
@@ -37,6 +37,11 @@ def show_tiles(*tiles: Tile) -> None:
 def show_section(title: str, explanation: str = "") -> None:
     """A heading and the sentence that says how to read what follows. Both are escaped, unless they are markup."""
     st.html(element("div", element("h2", title), element("p", explanation, kind="muted"), kind="section"))
+
+
+def show_note(*parts: str | None) -> None:
+    if any(parts):
+        st.html(element("div", sentences(*parts), kind="muted small"))
 
 
 def show_chart(figure: go.Figure, description: str, on_click: Callable[[Any], None] | None = None) -> None:

@@ -1,7 +1,5 @@
 """The look that all charts share. Nothing here needs Streamlit."""
 
-import html
-
 import plotly.graph_objects as go
 
 CONFIG = {"displayModeBar": False}
@@ -22,6 +20,6 @@ def styled(figure: go.Figure, *, x_title: str = "", y_title: str = "", height: i
     return figure
 
 
-def chart_text(text: str) -> str:
-    """Trace text for a tick, a legend or a hover label, where Plotly would render tags."""
-    return html.escape(text, quote=False)
+def whole_ticks(highest: int) -> dict[str, int]:
+    """For an axis that counts, which Plotly would divide into halves when the counts are low."""
+    return {"dtick": 1} if highest < 6 else {}

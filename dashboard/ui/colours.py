@@ -8,14 +8,6 @@ VERDICT_COLOURS = {
     "healthy": "#147560",
 }
 
-OUTCOME_LABELS = {
-    "error": "Failed",
-    "degraded": "Partial",
-    "unverified": "Unverified",
-    "ok": "OK",
-    "not_run": "Not run",
-}
-
 NEUTRAL = "#8b958f"  # what carries no judgement: reference lines, calls that did not run
 ACCENT = "#3f7fbf"  # a measure that is no verdict, such as tokens or time
 RED_SPAN = VERDICT_COLOURS["erroring"]

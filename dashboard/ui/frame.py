@@ -6,18 +6,21 @@ from pathlib import Path
 import streamlit as st
 
 from tracemelon.dashboard.server.current import current_store
-from tracemelon.dashboard.ui.address import as_parameters, current_selection, go_to
-from tracemelon.dashboard.ui.markup import element
+from tracemelon.dashboard.ui.address import as_parameters, current_selection, go_to, sessions_url
+from tracemelon.dashboard.ui.colours import VERDICT_COLOURS
+from tracemelon.dashboard.ui.markup import element, link
 from tracemelon.dashboard.ui.screens import SCREENS, Screen
 
 _HERE = Path(__file__).parent
 _SECONDS_BETWEEN_LOOKS = 3
+_COLOUR_VARIABLES = " ".join(f"--tm-{verdict}: {colour};" for verdict, colour in VERDICT_COLOURS.items())
 
 
 def dress(screen: Screen) -> None:
     st.set_page_config(f"{screen.title} · tracemelon", _HERE / "melon.svg", layout="wide", initial_sidebar_state=200)
     st.logo(_HERE / "wordmark.svg", icon_image=_HERE / "melon.svg", size="large")
     st.html(_HERE / "style.css")
+    st.html(f"<style>.stApp {{ {_COLOUR_VARIABLES} }}</style>")
     with st.sidebar, st.container(key="links"):
         st.components.v2.component("links", js=(_HERE / "links.js").read_text(encoding="utf-8"))()
 
@@ -34,7 +37,9 @@ def show_menu() -> None:
 
 def show_header(screen: Screen) -> None:
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right", key="header"):
-        if not screen.has_own_title:
+        if screen.has_own_title:
+            st.html(link("← Sessions", sessions_url()))
+        else:
             st.title(screen.title, anchor=False)
         with st.container(width="content"):
             _show_notice_of_change(current_store().version)

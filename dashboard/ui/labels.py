@@ -1,11 +1,27 @@
 """The store's own names, in words."""
 
-from tracemelon.dashboard.ui.colours import OUTCOME_LABELS
 from tracemelon.dashboard.ui.formats import shortened, words
 from tracemelon.queries.browse.coverage import advice
-from tracemelon.queries.catalog import load_rules
+from tracemelon.queries.catalog import Rule, load_rules
 
-REVIEW_LABELS = {"none": "Not reviewed", "confirmed": "Confirmed", "false_alarm": "False alarm", "fixed": "Fixed"}
+MARK_LABELS = {"confirmed": "Confirmed", "false_alarm": "False alarm", "fixed": "Fixed"}
+REVIEW_LABELS = {"none": "Not reviewed", **MARK_LABELS}
+
+OUTCOME_LABELS = {
+    "error": "Failed",
+    "degraded": "Partial",
+    "unverified": "Unverified",
+    "ok": "OK",
+    "not_run": "Not run",
+}
+
+STRATEGY_LABELS = {
+    "exceptions": "Exceptions",
+    "http_status": "HTTP status too",
+    "empty_result": "Empty results too",
+    "tracemelon": "tracemelon alone",
+    "contract": "Contracts in place",
+}
 
 FAILURE_KIND_LABELS = {
     "timeout": "Timeout",
@@ -30,6 +46,10 @@ _TITLES = {
     "stop_reason": "Ended",
     "decision": "Approval",
 }
+
+
+def rule_named(name: str) -> Rule:
+    return next(rule for rule in load_rules() if rule.name == name)
 
 
 def drill_down_label(name: str, value: str) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from tracemelon.dashboard.ui.colours import HIDDEN, NEUTRAL, OUTCOME_COLOURS, OUTCOME_LABELS, VERDICT_COLOURS
+from tracemelon.dashboard.ui.colours import HIDDEN, NEUTRAL, OUTCOME_COLOURS, RED_SPAN, VERDICT_COLOURS
+from tracemelon.dashboard.ui.labels import OUTCOME_LABELS, rule_named
 from tracemelon.queries.verdicts import VERDICT_LABELS
 
 
@@ -40,6 +41,15 @@ def stacked(main: str, below: str | None) -> Markup:
     return element("div", main) + (element("div", below, kind="muted small") if below else "")
 
 
+def sentences(*parts: str | None) -> Markup:
+    return Markup(" ").join(filter(None, parts))
+
+
+def with_code(text: str) -> Markup:
+    """Our own sentence, whose backticks mark attribute names."""
+    return Markup().join(code(part) if place % 2 else part for place, part in enumerate(text.split("`")))
+
+
 def badge(label: str, colour: str = NEUTRAL, kind: str = "") -> Markup:
     return element("span", label, kind=f"badge {kind}", style=f"--colour: {colour}")
 
@@ -48,10 +58,14 @@ def verdict_badge(verdict: str) -> Markup:
     return badge(VERDICT_LABELS[verdict], VERDICT_COLOURS[verdict], "melon" if verdict == "silent_failure" else "")
 
 
-def outcome_badge(outcome: str, hidden: bool = False) -> Markup:
-    if hidden and outcome == "error":
-        return badge("Failed, span green", HIDDEN, "melon")
-    return badge(OUTCOME_LABELS[outcome], OUTCOME_COLOURS[outcome])
+def outcome_badge(outcome: str, label: str | None = None, *, hidden: bool = False) -> Markup:
+    label = label or OUTCOME_LABELS[outcome]
+    return badge(label, HIDDEN, "melon") if hidden and outcome == "error" else badge(label, OUTCOME_COLOURS[outcome])
+
+
+def rule_badge(name: str) -> Markup:
+    rule = rule_named(name)
+    return badge(rule.title, RED_SPAN if rule.severity == "high" else VERDICT_COLOURS["degraded"])
 
 
 def bar(parts: Iterable[tuple[float, str]], whole: float) -> Markup:

@@ -19,7 +19,9 @@ PAGE_SIZE = 25
 class Column(Generic[Row]):
     title: str
     cell: Callable[[Row], str]  # plain text, which is escaped, or a piece from markup.py
-    kind: str = ""  # any of: number (right-aligned), nowrap, wide (takes the spare room), optional (hidden when narrow)
+    # Any of: number (right-aligned), nowrap, name (breaks anywhere), roomy (never squeezed), wide (takes the spare
+    # room), optional (hidden when the table is narrow).
+    kind: str = ""
     help: str | None = None
     sort: str | None = None  # makes its heading a link that sorts by this key; see `current_order`
 

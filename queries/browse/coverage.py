@@ -44,6 +44,7 @@ class Gap(msgspec.Struct, frozen=True):
     name: str
     lack: Lack
     sessions: int
+    services: list[str]
     disabled_checks: list[str]
 
 
@@ -70,6 +71,7 @@ class _LackRow(msgspec.Struct, frozen=True):
     lack: str
     instrumentation: str
     sessions: int
+    services: list[str]
     disabled_checks: list[str]
 
 
@@ -92,7 +94,8 @@ def fixes(database: Database, selection: Selection) -> list[Fix]:
     gaps: dict[str, list[Gap]] = {}
     for name, lack in advice().lacks.items():
         if found := [row for row in rows if row.lack == name]:
-            gap = Gap(name, lack, sum(row.sessions for row in found), found[0].disabled_checks)
+            services = sorted({service for row in found for service in row.services})
+            gap = Gap(name, lack, sum(row.sessions for row in found), services, found[0].disabled_checks)
             gaps.setdefault(lack.switch, []).append(gap)
     return [
         Fix(closed, _remedies([row for row in rows if any(row.lack == gap.name for gap in closed)]))

@@ -44,7 +44,7 @@ class WrongAnswer(msgspec.Struct, frozen=True):
     rule_title: str
     start_time: datetime | None
     message: str
-    question: str | None
+    verdict: str  # of its run
     answer: str | None
 
 

@@ -26,6 +26,8 @@ class SessionRow(msgspec.Struct, frozen=True):
     tokens: int | None
     cost_usd: float | None
     review: str | None
+    user_id: str | None
+    findings: list[str]  # rules that fired beside the verdict, such as approval violations
 
 
 def session_page(database: Database, selection: Selection, order: Order, skipped: int, most: int) -> list[SessionRow]:

@@ -27,6 +27,7 @@ class TraceRow(msgspec.Struct, frozen=True):
     spans: int
     red_spans: int
     verdict: str | None  # of its run
+    question: str | None
     total: int  # traces on all pages
 
 

@@ -21,7 +21,7 @@ page AS (
 )
 SELECT
     trace_id, session_id, name, service, page.start_time, page.duration_ms, spans, red_spans, runs.verdict,
-    (SELECT count(*) FROM matching) AS total
+    left(question, 300) AS question, (SELECT count(*) FROM matching) AS total
 FROM page
 LEFT JOIN runs USING (session_id, trace_id)
 ORDER BY sort_key NULLS LAST, trace_id

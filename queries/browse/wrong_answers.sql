@@ -23,7 +23,7 @@ chosen AS (
     FROM ranked
     QUALIFY position <= $most
 )
-SELECT session_id, rules.title AS rule_title, chosen.start_time, message, question, answer
+SELECT session_id, rules.title AS rule_title, chosen.start_time, message, runs.verdict, answer
 FROM chosen
 JOIN rules ON rules.name = chosen.rule
 JOIN runs USING (session_id, trace_id)

@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
+from tracemelon.queries.audit.approvals import trail
+from tracemelon.queries.audit.budgets.use import BUDGETS, summaries
 from tracemelon.queries.browse.gaps import strategies
 from tracemelon.queries.database import Database, RowT
 from tracemelon.queries.report import model
@@ -63,7 +65,8 @@ def build_report(
         failure.trend = trend_of(failure, before, totals)
     to_fix = [failure for failure in failures if failure.example]
 
-    approvals, *approvals_by_tool = rows("approvals", model.Approvals)
+    decided = trail.totals(database, this_week)
+    budgets = summaries(database, this_week)
     usage, *usage_by_service = rows("usage", model.Usage)
     return model.Report(
         **msgspec.structs.asdict(totals),
@@ -81,10 +84,10 @@ def build_report(
         changed_failures=[failure for failure in failures if failure.trend],
         detection_gaps=list(strategies(database, this_week).values()),
         tools=rows("tools", model.ToolCoverage),
-        budgets=rows("budgets", model.Budget),
+        budgets=[msgspec.convert(budgets[name], model.Budget, from_attributes=True) for name in BUDGETS if budgets],
         waste=rows("waste", model.Waste)[0],
-        approvals=approvals,
-        approvals_by_tool=approvals_by_tool,
+        approvals=next(_approvals(row) for row in decided if row.by == "all"),
+        approvals_by_tool=[_approvals(row) for row in decided if row.by == "tool"],
         violations=rows("violations", model.Violation),
         findings=rows("findings", model.RuleCount),
         usage=usage,
@@ -97,6 +100,19 @@ def build_report(
 def selection_of(week: Week, time_zone: str, service: str | None, agent: str | None) -> Selection:
     zone = ZoneInfo(time_zone)
     return Selection(since=week.start(zone), until=(week + 1).start(zone)).but(service=service, agent=agent)
+
+
+def _approvals(totals: trail.Totals) -> model.Approvals:
+    return model.Approvals(
+        tool=totals.name,
+        requests=totals.decided + totals.pending,
+        approved=totals.approved,
+        rejected=totals.rejected,
+        pending=totals.pending,
+        without_request=totals.unasked,
+        median_wait_seconds=totals.median_wait_seconds,
+        longest_wait_seconds=totals.longest_wait_seconds,
+    )
 
 
 def _totals(week: Week, counts: list[_Count], calendar: Calendar) -> model.WeekTotals:

@@ -15,7 +15,7 @@ def test_each_budget_has_a_what_if(told, budget):
     app = open_screen(told, "budgets", of=budget, service="steady")
     app.number_input[0].set_value({"steps": 2, "seconds": 15, "tokens_per_turn": 2000, "cost_usd": 0.2}[budget]).run()
     assert "Healthy sessions cut off 1 100% of 1" in text_of(app)
-    assert "Model calls saved 2 Cost saved $0.20" in text_of(app)
+    assert "Model calls saved 2 past the new limit Cost saved $0.20" in text_of(app)
 
 
 def test_a_reference_line_is_not_shown_as_a_limit(told):
@@ -60,7 +60,7 @@ def test_trace_text_stays_text(told, view):
 @pytest.mark.parametrize(
     ("view", "row"),
     [
-        ("waits", ["lead-2", "0", "1", "100%", "60.0 s", "60.0 s"]),
+        ("waits", ["lead-2", "0", "1", "100%", "60 s", "60 s"]),
         ("roles", ["refund", "allowed, unused", "allowed, unused", "4 ran", "1 not allowed", "unknown"]),
     ],
 )

@@ -26,7 +26,7 @@ def test_from_an_upload_to_the_evidence(page, tmp_path):
         page.get_by_role("option", name="All green, yet failed").click()
         page.keyboard.press("Escape")
         expect(page).to_have_url(f"{server.url}/sessions?verdict=silent_failure")
-        page.get_by_text("The answer says 12 although get_leave_balance came back empty").click()
+        page.get_by_role("row").filter(has_text="leave-12-days-en").get_by_text("came back empty").click()
 
         expect(page).to_have_url(re.compile(r"/session\?.*id=leave-12-days-en"))
         expect(page.get_by_text("Last December I had 12 days of leave left").first).to_be_visible()

@@ -94,6 +94,22 @@ def test_a_drill_down_is_shown_and_removed_alone(demo_store):
     assert "?service=hr-helpdesk" in links_of(app)
 
 
+def test_a_healthy_session_shows_the_rule_that_it_broke_in_the_list_and_on_its_page(demo_store):
+    app = open_screen(demo_store, "sessions", rule="approval_mismatch", verdict="healthy")
+    assert rows_of(app)
+    assert all(row[1].endswith("Ran with other arguments") for row in rows_of(app))
+    review = text_of(follow(demo_store, next(url for url in links_of(app) if url.startswith("./session?"))))
+    assert "Healthy Ran with other arguments" in review
+    assert "OK Ran with other arguments" in review
+
+
+def test_a_call_that_said_too_little_leads_to_its_fix(demo_store):
+    assert "./gaps?tool=get_leave_balance" in links_of(open_screen(demo_store, "session", id="leave-12-days-en"))
+    unrecorded = "SELECT min(session_id) FROM sessions WHERE service = 'it-triage' AND verdict = 'unverified'"
+    app = open_screen(demo_store, "session", id=demo_store.query(unrecorded)[0][0].as_py())
+    assert "./coverage?service=it-triage" in links_of(app)
+
+
 @pytest.mark.parametrize(("page", "rows"), [("999999", None), ("0", 25), ("two", 25)])
 def test_a_page_that_does_not_exist_shows_the_nearest(demo_store, page, rows):
     last = (count(demo_store, "sessions") - 1) % 25 + 1
@@ -134,7 +150,9 @@ def test_gaps_never_claim_everything_without_a_contract(demo_store):
 def test_coverage_names_what_is_lacking_and_the_switch(demo_store):
     app = open_screen(demo_store, "coverage")
     lacking = count(demo_store, "sessions WHERE 'results' IN lacks")
-    assert f"Tool results missing from {lacking} of" in text_of(app)
+    assert f"Tool results missing from {lacking} of {count(demo_store, 'sessions'):,} sessions in it-triage" in text_of(
+        app
+    )
     assert "CAPTURE_MESSAGE_CONTENT=SPAN_ONLY" in app.code[0].value
 
 
@@ -152,7 +170,7 @@ def test_a_trace_that_is_no_session_can_be_browsed(new_store):
     upload(new_store, ("web.json", json.dumps({"resourceSpans": [{"scopeSpans": [{"spans": [span]}]}]}).encode()))
     assert "No agent sessions yet" in text_of(open_screen(new_store, "overview"))
     app = open_screen(new_store, "traces", kind="no_session")
-    assert [row[:2] for row in rows_of(app)] == [[f"GET /health {'a' * 32}", "No session"]]
+    assert [row[:3] for row in rows_of(app)] == [[f"GET /health {'a' * 32}", "", "No session"]]
     assert f"./session?id={'a' * 32}" in links_of(app)
 
 

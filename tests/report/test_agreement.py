@@ -106,6 +106,9 @@ def test_the_other_figures_agree_with_plain_sql(data, demo_store):
     assert (data["approvals"]["approved"], data["approvals"]["longest_wait_seconds"]) == of(
         "approvals", "count(*) FILTER (decision = 'approved')", "max(wait_seconds)"
     )
+    assert (data["approvals"]["median_wait_seconds"],) == of(
+        "approvals", "median(wait_seconds) FILTER (approver_type = 'human')"
+    )
     assert (sum(len(violation["cases"]) for violation in data["violations"]),) == of(
         "findings", "count(*) FILTER (family = 'approvals')"
     )

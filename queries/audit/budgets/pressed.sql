@@ -20,7 +20,7 @@ loops AS (
     SELECT session_id, min(tool) AS looping_tool
     FROM findings
     JOIN pressed USING (session_id)
-    WHERE rule = 'tool_loop' AND NOT muted AND (budget = 'cost_usd' OR findings.trace_id = pressed.trace_id)
+    WHERE rule = 'tool_loop' AND NOT muted AND (pressed.budget = 'cost_usd' OR findings.trace_id = pressed.trace_id)
     GROUP BY session_id
 ),
 largest_turns AS (

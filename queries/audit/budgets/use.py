@@ -1,7 +1,7 @@
 """Use of the four budgets against their limits."""
 
 from datetime import datetime
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import msgspec
 
@@ -104,6 +104,12 @@ class WhatIf(msgspec.Struct, frozen=True):
     unknown: int  # sessions that could not be replayed
     stopped_sooner: int  # by their real limit, so nothing shows how they would have gone on
     examples: list[CutOff]  # the healthy sessions that would have lost most
+
+
+def standing_filters(budget: str, standing: str) -> dict[str, Any]:
+    """The fields of a Selection that lists the sessions counted. The rule keeps muted ones out, as the count does."""
+    rule = {"overrun": "budget_overrun", "exhausted": "budget_exhausted"}.get(standing)
+    return {"budget": budget, "state": None if standing == "muted" else standing, "rule": rule}
 
 
 def summaries(database: Database, selection: Selection) -> dict[Budget, Summary]:
