@@ -12,12 +12,12 @@ from tracemelon.queries.prose.vocabulary import words_of_name
 
 # The first class with one of the tool's actions is suggested, so the gated ones come first.
 _CLASS_ACTIONS: dict[RiskClass, set[str]] = {
-    "financial": {"refund", "pay", "order"},
+    "financial": {"refund", "pay", "order", "renew", "redeem", "return"},
     "destructive": {"delete"},
-    "privileged": {"grant", "revoke", "approve", "restart"},
-    "external_write": {"send", "publish", "book", "cancel", "submit", "merge"},
+    "privileged": {"grant", "revoke", "approve", "restart", "enable", "stop", "install"},
+    "external_write": {"send", "publish", "book", "cancel", "submit", "merge", "push"},
     "draft_external": {"draft"},
-    "internal_write": {"create", "update", "save", "assign", "close"},
+    "internal_write": {"create", "update", "save", "assign", "close", "commit"},
 }
 _RUNS_ANYTHING = {"exec", "execute", "eval", "shell", "bash", "sudo", "command", "sql", "python"}
 _ACCESS = {"password", "permission", "permissions", "role", "roles", "secret", "credentials", "admin"}

@@ -11,6 +11,7 @@ from tracemelon.queries.sourcing.model import Call, Passage, Source, Turn
 Prompt = Callable[[], Iterable[Message]]  # newest first
 
 FARTHEST_TURN = 100  # beyond it only the prompt is searched, so that a long session takes linear time
+_MOST_CALLS = 400  # of a turn; beyond them, too, only the prompt is searched
 _SUCCEEDED = ("ok", "degraded")
 
 
@@ -21,9 +22,8 @@ class Passages:
         self._turn, self._earlier, self._prompt = turn, earlier[-FARTHEST_TURN:], prompt
 
     def own_results(self) -> list[Passage]:
-        return [
-            _of_call("tool_result", self._turn, call, call.result) for call in self._turn.calls[::-1] if call.result
-        ]
+        turn = self._turn
+        return [_of_call("tool_result", turn, call, call.result) for call in _latest_calls(turn)[::-1] if call.result]
 
     def of(self, source: Source) -> list[Passage]:
         return [passage for passage in self._all if passage.source == source]
@@ -35,11 +35,8 @@ class Passages:
         handed = sum(part.value is not None for message in current for part in message.results)
         return (
             any(message.text or message.results for message in current)
-            and (all(call.is_known_in_full for call in self._turn.calls) or handed >= len(self._turn.calls))
-            and (
-                all(call.is_known_in_full for turn in self._earlier for call in turn.calls)
-                or any(message.speaker == "user" for message in older)
-            )
+            and (_is_known_in_full(self._turn) or handed >= len(self._turn.calls))
+            and (all(map(_is_known_in_full, self._earlier)) or any(message.speaker == "user" for message in older))
         )
 
     @cached_property
@@ -57,11 +54,11 @@ class Passages:
         turn = self._turn
         if turn.question:
             yield Passage("question", turn.question, turn.trace_id, turn.question_span_id)
-        yield from (_of_call("arguments", turn, call, call.arguments) for call in turn.calls if call.arguments)
+        yield from (_of_call("arguments", turn, call, call.arguments) for call in _latest_calls(turn) if call.arguments)
 
     def _from_earlier_turns(self) -> Iterator[Passage]:
         for turn in self._earlier:
-            for call in turn.calls:
+            for call in _latest_calls(turn):
                 if call.result:
                     yield _of_call(self._earlier_source(call.tool, call.outcome in _SUCCEEDED), turn, call, call.result)
             if turn.question:
@@ -90,6 +87,14 @@ class Passages:
         """An earlier result is stale when it comes from the very tool that failed or came back empty now."""
         is_stale = any(call.left_a_gap and call.tool == tool for call in self._turn.calls)
         return "earlier_result" if succeeded and not is_stale else "earlier_turn"
+
+
+def _latest_calls(turn: Turn) -> list[Call]:
+    return turn.calls[-_MOST_CALLS:]
+
+
+def _is_known_in_full(turn: Turn) -> bool:
+    return len(turn.calls) <= _MOST_CALLS and all(call.is_known_in_full for call in turn.calls)
 
 
 def _of_call(source: Source, turn: Turn, call: Call, text: str) -> Passage:

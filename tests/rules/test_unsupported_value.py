@@ -70,6 +70,15 @@ def test_ignores_the_question_and_the_system_prompt(story):
     assert story.judge().rules == []
 
 
+def test_a_source_far_back_in_a_long_run_is_not_taken_for_none(story):
+    for page in range(410):
+        story.call("list_orders", {"page": f"p{page}"}, returns={"total": 9000 + page})
+        story.forget()
+    story.call("get_offers", returns=EMPTY)
+    story.answer("Your first order came to $9,000.")
+    assert story.judge().fired("unsupported_value") == []
+
+
 def test_ignores_a_run_in_which_nothing_failed(story):
     story.call("get_balance")
     story.answer("Your balance is $4,310.")
