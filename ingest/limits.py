@@ -17,6 +17,7 @@ MAX_DECOMPRESSED_BYTES = 64 * GIB
 # The server's limits, which docs/team.md states.
 MAX_UPLOAD_BYTES = 1 * GIB  # one file dropped on the dashboard, which holds it in memory
 MAX_REQUEST_BYTES = 64 * MIB  # one request to the receiver, both as sent and decompressed
+MAX_REQUEST_ITEMS = 2_000_000  # its spans, events, attributes and values together
 MAX_SPOOL_BYTES = 512 * MIB  # received and not yet merged; past it, senders are told to retry
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from tracemelon.ingest.readers.attributes import read_attributes, read_object, structured
+from tracemelon.ingest.readers.attributes import plain, read_attributes, read_object, structured
 from tracemelon.ingest.readers.json_text import parse
 from tracemelon.ingest.readers.names import RESOURCE, SCOPE, Row
 from tracemelon.ingest.readers.scalars import read_text
@@ -43,7 +43,7 @@ def row_origin(fields: Row, around: Origin) -> tuple[Attributes, Scope]:
     own = [value.decode(errors="replace") if type(value) is bytes else value for value in map(fields.get, _FIELDS)]
     if not any(own):
         return around.resource, around.scope
-    resource, scope = _shared_origin(msgspec.json.encode(own))
+    resource, scope = _shared_origin(msgspec.json.encode(own, enc_hook=plain))
     return resource or around.resource, scope if scope.name or scope.version or scope.attributes else around.scope
 
 

@@ -14,8 +14,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from tracemelon.ingest.limits import MAX_REQUEST_BYTES, MIB
+from tracemelon.ingest.limits import MAX_REQUEST_BYTES, MAX_REQUEST_ITEMS, MIB
 from tracemelon.ingest.readers import read_request
+from tracemelon.ingest.readers.crowding import has_more_items
 from tracemelon.ingest.readers.problem import Unreadable
 from tracemelon.ingest.readers.unpacking import STREAMS, Allowance, TooLarge, chunks
 from tracemelon.ingest.readers.wire import Signal
@@ -26,6 +27,7 @@ from tracemelon.queries.errors import UserError
 _MOST_BYTES_IN_MEMORY = 4 * MAX_REQUEST_BYTES
 _SECONDS_TO_SEND = 120  # a sender that stalls must not hold its share of that for ever
 _TOO_LARGE = f"A request may hold {MAX_REQUEST_BYTES // MIB} MiB, also when decompressed. Send smaller batches."
+_TOO_MANY = f"A request may hold {MAX_REQUEST_ITEMS:,} spans, events, attributes and values. Send smaller batches."
 _BUSY = "Spans are arriving faster than they can be stored. Send them again shortly."
 
 _log = logging.getLogger(__name__)
@@ -87,6 +89,8 @@ class Receiver:
     def _keep(self, body: bytes, signal: Signal, headers: Headers) -> Response:
         body = _decompressed(body, headers.get("content-encoding", "").strip().lower())
         protobuf = media_type(headers) == PROTOBUF
+        if has_more_items(body, signal, protobuf, MAX_REQUEST_ITEMS):
+            raise HTTPException(413, _TOO_MANY)
         spans, problems = read_request(body, signal, protobuf)
         if spans:
             self._inbox.add(body, signal, protobuf)

@@ -217,3 +217,10 @@ def test_a_request_names_each_rejected_span(is_protobuf):
 def test_a_request_of_another_shape_is_undecodable():
     with pytest.raises(UserError, match="not OTLP traces: found an object with the keys 'a'"):
         read_request(b'{"a": 1}', "traces", protobuf=False)
+
+
+def test_a_time_in_a_parquet_rows_resource_is_kept(load):
+    resource = pa.array([{"started": 5}], pa.struct({"started": pa.timestamp("s")}))
+    table = pa.table({"trace_id": ["t"], "span_id": ["s"], "name": ["step"], "resource_attributes": resource})
+    [span], problems = load(parquet(table))
+    assert (span.resource, problems) == ({"started": 5 * 10**9}, [])

@@ -1,11 +1,14 @@
+import io
 import json
 
 import msgspec
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.dump_formats import REQUESTS, SAVED, exported, lines, protobuf
+from support.dump_formats import REQUESTS, SAVED, exported, lines, parquet, protobuf
 from tracemelon.ingest.export import write_otlp_json, write_parquet
 from tracemelon.ingest.readers.logs import log_span
 from tracemelon.queries.span import Event, Link, Scope, Span
@@ -91,3 +94,21 @@ def test_a_wrong_type_anywhere_never_raises(load, value, data):
             node = parent[key]
     parent[key] = value
     assert_storable(load(lines([request])))
+
+
+ODD_COLUMNS = [
+    pa.array([2**64 - 1], pa.uint64()),
+    pa.array([2**62], pa.timestamp("ms")),
+    pa.array([2**31 - 1], pa.date32()),
+    pa.array([float("nan")], pa.float64()),
+    pa.array([b"\xff" * 8], pa.binary(8)),
+    pa.array([[(1, b"\xff")]], pa.map_(pa.int8(), pa.binary())),
+    pa.array([{"a": [5]}], pa.struct({"a": pa.list_(pa.duration("s"))})),
+]
+
+
+@pytest.mark.parametrize("column", ODD_COLUMNS, ids=lambda column: str(column.type))
+def test_a_wrong_type_in_any_parquet_column_never_raises(load, column):
+    table = pq.read_table(io.BytesIO(SAVED["our Parquet"])).slice(3, 1)
+    for place, name in enumerate(table.column_names):
+        assert_storable(load(parquet(table.set_column(place, name, column))))
