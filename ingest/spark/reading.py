@@ -26,7 +26,8 @@ TaskT = TypeVar("TaskT")
 ResultT = TypeVar("ResultT")
 
 _MOST_BYTES_PER_PIECE = 64 * 2**20  # a piece is held in memory until it is written
-_MOST_TASKS_PER_CORE = 16
+_TASKS_PER_CORE = 16
+_FEWEST_CORES = 16  # executors may still be starting when we count them
 
 
 class Piece(msgspec.Struct, frozen=True):
@@ -71,7 +72,7 @@ def stage_earlier_spans(spark: "SparkSession", run: Run, lent: Sequence[Path], e
 def _spread(spark: "SparkSession", work: Callable[[TaskT], ResultT], tasks: Sequence[TaskT]) -> list[ResultT]:
     """Results in order."""
     context = spark.sparkContext
-    slices = min(len(tasks), _MOST_TASKS_PER_CORE * context.defaultParallelism)
+    slices = min(len(tasks), _TASKS_PER_CORE * max(context.defaultParallelism, _FEWEST_CORES))
     return context.parallelize(tasks, slices).map(work).collect() if tasks else []
 
 

@@ -43,11 +43,16 @@ def spark_session(master: str) -> Iterator["SparkSession"]:
     if active := SparkSession.getActiveSession():
         yield active
         return
-    settings = {"spark.log.level": "OFF", "spark.ui.showConsoleProgress": str(sys.stderr.isatty()).lower()}
+    settings = {
+        "spark.log.level": "OFF",
+        "spark.ui.showConsoleProgress": str(sys.stderr.isatty()).lower(),
+        "spark.sql.execution.arrow.maxBytesPerBatch": "8m",
+    }
     if master.startswith("local"):
         settings |= _ON_THIS_MACHINE
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+        os.environ.setdefault("SPARK_DRIVER_MEMORY", f"{1024 + 256 * (os.cpu_count() or 1)}m")  # its tasks share it
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # we use none of it
     with plain_spark_errors():
         spark = SparkSession.builder.master(master).appName("tracemelon").config(map={**settings}).getOrCreate()

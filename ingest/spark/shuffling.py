@@ -49,9 +49,15 @@ def count_from(placed: DataFrame, first_piece: int) -> tuple[int, int]:
 
 def judge_in_buckets(spark: SparkSession, run: Run, pieces: Sequence[Piece], placed: DataFrame) -> None:
     buckets = _share_count(spark, pieces, _SPANS_PER_BUCKET)
-    spans = _rows_of(spark, pieces, _whole_spans).join(placed.drop("is_log"), "staged_row")
+    spans = _with_sessions(_rows_of(spark, pieces, _whole_spans), placed, buckets)
     bucketed = spans.repartitionById(buckets, sql.pmod(sql.xxhash64("session_id"), sql.lit(buckets)).cast("int"))
     bucketed.mapInArrow(partial(_judge, run), "nothing int").collect()
+
+
+def _with_sessions(spans: DataFrame, placed: DataFrame, tasks: int) -> DataFrame:
+    """Spark cannot tell how much Python will read. Left to itself, it takes the spans for a few and broadcasts them."""
+    sessions = placed.drop("is_log").repartition(tasks, "staged_row").hint("shuffle_hash")
+    return spans.repartition(tasks, "staged_row").join(sessions, "staged_row")
 
 
 def _share_count(spark: SparkSession, pieces: Sequence[Piece], most: int) -> int:

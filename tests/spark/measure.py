@@ -4,6 +4,7 @@ It counts CPU time, which other work on the machine barely changes. A first, sma
 """
 
 import os
+import re
 import tempfile
 from pathlib import Path
 
@@ -33,7 +34,8 @@ def cpu_seconds():
 
 
 def peak_megabytes(pid):
-    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+    peak = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(peak[1]) / 1024 if peak else 0  # a process that has ended has none
 
 
 def load(spark, folder, spans, seed):

@@ -184,6 +184,15 @@ def test_the_parquet_holds_every_span_once_and_every_result(loaded, monkeypatch)
     assert not [source for source in sources_in([run.parent]) if source.path.is_file()]
 
 
+def test_the_spans_are_never_broadcast(spark):
+    """A test is too small to run out of memory by it, so this reads the plan."""
+    from tracemelon.ingest.spark.shuffling import _with_sessions
+
+    rows = spark.range(2).mapInArrow(iter, "staged_row long")
+    plan = _with_sessions(rows, rows.selectExpr("staged_row", "'' AS session_id"), 2)._jdf.queryExecution()
+    assert "ShuffledHashJoin" in plan.executedPlan().toString()
+
+
 def test_bad_input_is_named(loaded):
     assert loaded.exit_code == 1
     cut, absent = (line for line in loaded.said.splitlines() if line.startswith("Refused"))
