@@ -2,36 +2,30 @@
 
 import csv
 import gzip
-import itertools
 import json
-import re
-import subprocess
 import sys
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
-import psutil
 import requests
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.sync.client import connect
+from processes import Server, memory_with_workers, serving, tracemelon
+from tabs import open_tab
 
 from tracemelon.dashboard.ui.screens import SCREENS
 from tracemelon.ingest.store.paths import size_on_disk
 from tracemelon.sample_traces import POLICY
 from tracemelon.sample_traces.traffic.schedule import bulk_lines
 
-TRACEMELON = (sys.executable, "-m", "tracemelon.cli")
 SENDERS, VIEWERS, MEMORY_SAMPLES = 3, 2, 20
 SPANS_PER_IMPORT, SECONDS_BETWEEN_IMPORTS, SECONDS_BETWEEN_PAGES = 2000, 15, 2
 GZIPPED_JSON = {"Content-Type": "application/json", "Content-Encoding": "gzip"}
@@ -41,9 +35,7 @@ ResourceSpans = dict[str, Any]
 
 @dataclass
 class Soak:
-    store: Path
-    url: str
-    server: psutil.Process
+    server: Server
     stop: threading.Event = field(default_factory=threading.Event)
     acknowledged: list[tuple[str, str]] = field(default_factory=list)
     events: list[str] = field(default_factory=list)
@@ -89,7 +81,7 @@ def send(soak: Soak, seed: int, spans_per_second: int) -> None:
             due += 1
             batch = take(source, spans_per_second)
             body = gzip.compress(json.dumps({"resourceSpans": batch}).encode(), compresslevel=1)
-            reply = http.post(f"{soak.url}/v1/traces", body, headers=GZIPPED_JSON, timeout=120)
+            reply = http.post(f"{soak.server.url}/v1/traces", body, headers=GZIPPED_JSON, timeout=120)
             if reply.status_code in (429, 503):
                 soak.events.append("requests told to retry")
             elif (reply.status_code, reply.text) == (200, "{}"):
@@ -99,62 +91,32 @@ def send(soak: Soak, seed: int, spans_per_second: int) -> None:
 
 
 def import_files(soak: Soak, seed: int) -> None:
-    source, dump = sessions(seed), soak.store.with_name("dump.json")
+    source, dump = sessions(seed), soak.server.store.with_name("dump.json")
     while not soak.stop.is_set():
         batch = take(source, SPANS_PER_IMPORT)
         dump.write_text(json.dumps({"resourceSpans": batch}), encoding="utf-8")
-        run("ingest", dump, "--db", soak.store)
+        tracemelon("ingest", dump, "--db", soak.server.store)
         soak.acknowledge(batch, "imports")
         soak.stop.wait(SECONDS_BETWEEN_IMPORTS)
 
 
 def view(soak: Soak) -> None:
-    """Speaks to Streamlit as a browser does, in a new tab for each round of the pages."""
+    """A new tab for each round of the pages."""
     while not soak.stop.is_set():
-        with connect(f"ws{soak.url.removeprefix('http')}/_stcore/stream", proxy=None, max_size=None) as tab:
-            for screen in itertools.takewhile(lambda _: not soak.stop.wait(SECONDS_BETWEEN_PAGES), SCREENS):
-                tab.send(BackMsg(rerun_script={"page_name": screen.path}).SerializeToString())
-                while not (message := ForwardMsg.FromString(tab.recv(timeout=120))).HasField("script_finished"):
-                    if error := message.delta.new_element.exception.type:
-                        raise click.ClickException(f"The page {screen.title} raised {error}.")
+        with open_tab(soak.server.url) as show:
+            for screen in takewhile(lambda _: not soak.stop.wait(SECONDS_BETWEEN_PAGES), SCREENS):
+                show(screen.path)
                 soak.events.append("pages shown")
 
 
 def watch_memory(soak: Soak, seconds: float) -> None:
-    click.echo(f"{'Seconds':>8}{'Spans':>12}{'Server MB':>12}{'Workers MB':>12}{'Store MB':>12}")
+    click.echo(f"{'Seconds':>8}{'Spans':>12}{'Server MB':>12}{'+ workers':>12}{'Store MB':>12}")
     began = time.monotonic()
     while not soak.stop.wait(seconds / MEMORY_SAMPLES):
-        workers = 0
-        for worker in soak.server.children(recursive=True):
-            with suppress(psutil.NoSuchProcess):
-                workers += worker.memory_info().rss
-        sizes = (soak.server.memory_info().rss, workers, size_on_disk(soak.store))
+        own = soak.server.process.memory_info().rss
+        sizes = (own, memory_with_workers(soak.server.process), size_on_disk(soak.server.store))
         megabytes = "".join(f"{size / 1e6:12,.0f}" for size in sizes)
         click.echo(f"{time.monotonic() - began:8.0f}{len(soak.acknowledged):12,}{megabytes}")
-
-
-def run(*arguments: str | Path) -> str:
-    done = subprocess.run([*TRACEMELON, *arguments], capture_output=True, encoding="utf-8")
-    if done.returncode:
-        raise click.ClickException(f"{arguments[0]} failed: {done.stderr}")
-    return done.stdout
-
-
-@contextmanager
-def serving(store: Path) -> Iterator[Soak]:
-    """Ends with kill -9: what was acknowledged has to outlast it."""
-    options = ("--port", "0", "--no-browser", "--token", "", "--policy", POLICY, "--db", store)
-    log = store.with_name("server.log")
-    with log.open("wb") as out, subprocess.Popen([*TRACEMELON, "serve", *options], stderr=out) as server:
-        try:
-            while not (url := re.search(r"Dashboard: (\S+)\n", log.read_text(encoding="utf-8"))):
-                if server.poll() is not None:
-                    raise click.ClickException("The server did not start.")
-                time.sleep(0.2)
-            yield Soak(store, url[1], psutil.Process(server.pid))
-        finally:
-            server.kill()
-            click.echo(log.read_text(encoding="utf-8").rpartition("Ctrl-C to stop.\n")[2], err=True, nl=False)
 
 
 def keep_busy(soak: Soak, jobs: list[Callable[[Soak], None]], seconds: float) -> None:
@@ -169,7 +131,8 @@ def keep_busy(soak: Soak, jobs: list[Callable[[Soak], None]], seconds: float) ->
 
 
 def check_store(soak: Soak) -> None:
-    rows = run("sql", "SELECT trace_id, span_id FROM spans", "--format", "csv", "--db", soak.store).splitlines()
+    query = "SELECT trace_id, span_id FROM spans"
+    rows = tracemelon("sql", query, "--format", "csv", "--db", soak.server.store).splitlines()
     stored, acknowledged = Counter(map(tuple, csv.reader(rows[1:]))), Counter(soak.acknowledged)
     missing, extra = (acknowledged - stored).total(), (stored - acknowledged).total()
     click.echo(f"{acknowledged.total():,} spans acknowledged, {missing:,} missing, {extra:,} doubled or unasked for.")
@@ -188,8 +151,8 @@ def main(minutes: float, rate: int) -> None:
         partial(watch_memory, seconds=minutes * 60),
     ]
     with TemporaryDirectory(prefix="tracemelon-soak-") as folder:
-        with serving(Path(folder, "soak.duckdb")) as soak:
-            keep_busy(soak, jobs, minutes * 60)
+        with serving(Path(folder, "soak.duckdb"), "--policy", POLICY) as server:
+            keep_busy(soak := Soak(server), jobs, minutes * 60)
         click.echo(", ".join(f"{count:,} {event}" for event, count in Counter(soak.events).most_common()) + ".")
         check_store(soak)
 

@@ -48,7 +48,7 @@ def split_parquet(path: Path, source: str, new_file: Callable[[], Path], allowan
             )
 
         before = 0
-        for start, end, rows, weight in _runs(file.metadata, allowance):
+        for start, end, rows, weight in _runs(file, allowance):
             if weight <= 2 * parts.PART_BYTES:
                 yield part(start, end, before, rows)
                 before += rows
@@ -76,30 +76,34 @@ def _check_layout(names: tuple[str, ...]) -> None:
         )
 
 
-def _runs(metadata: Any, allowance: Allowance) -> Iterator[tuple[int, int, int, int]]:
+def _runs(file: Any, allowance: Allowance) -> Iterator[tuple[int, int, int, int]]:
     """Runs of row groups that fill a part: first, one past the last, rows and estimated bytes."""
     start = rows = weight = 0
-    for index in range(metadata.num_row_groups):
-        group = metadata.row_group(index)
+    for index in range(file.num_row_groups):
+        group = file.metadata.row_group(index)
         if group.total_byte_size > allowance.left:
             allowance.spend(group.total_byte_size)
         rows += group.num_rows
-        weight += _weight(group)
-        if weight >= parts.PART_BYTES or index + 1 == metadata.num_row_groups:
+        weight += _weight(file, index)
+        if weight >= parts.PART_BYTES or index + 1 == file.num_row_groups:
             yield start, index + 1, rows, weight
             start, rows, weight = index + 1, 0, 0
 
 
-def _weight(group: Any) -> int:
+def _weight(file: Any, index: int) -> int:
     """About how many bytes a row group decodes to. Its own figure counts a repeated value once."""
-    most_values = max(group.column(index).num_values for index in range(group.num_columns))
+    group, most_values = file.metadata.row_group(index), 0
+    # On damaged metadata, pyarrow's column() aborts the process, while reading raises. The reader reports it later.
+    with suppress(Unreadable), _reporting_damage():
+        if next(file.iter_batches(1, [index], use_threads=False), None):
+            most_values = max(group.column(column).num_values for column in range(group.num_columns))
     return int(max(group.total_byte_size, group.num_rows * 1024, most_values * 128))
 
 
 def _batches(file: Any, groups: range) -> Any:
     """A row can be one span or a whole request, so the rows in a batch go by their weight."""
-    described = [file.metadata.row_group(index) for index in groups]
-    rows_per_part = parts.PART_BYTES * sum(group.num_rows for group in described) // (sum(map(_weight, described)) + 1)
+    rows = sum(file.metadata.row_group(index).num_rows for index in groups)
+    rows_per_part = parts.PART_BYTES * rows // (sum(_weight(file, index) for index in groups) + 1)
     return file.iter_batches(max(rows_per_part // _BATCHES_PER_PART, 1), groups, use_threads=False)
 
 

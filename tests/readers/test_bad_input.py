@@ -224,3 +224,9 @@ def test_a_time_in_a_parquet_rows_resource_is_kept(load):
     table = pa.table({"trace_id": ["t"], "span_id": ["s"], "name": ["step"], "resource_attributes": resource})
     [span], problems = load(parquet(table))
     assert (span.resource, problems) == ({"started": 5 * 10**9}, [])
+
+
+def test_a_parquet_footer_that_contradicts_itself(load):
+    optional, required = b"\x25\x02\x18\x04name", b"\x25\x00\x18\x04name"
+    spans, [problem] = load(SAVED["our Parquet"].replace(optional, required))
+    assert spans == [] and "the Parquet file is cut off or damaged" in problem

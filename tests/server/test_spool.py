@@ -2,6 +2,7 @@ import errno
 import os
 
 import pytest
+import requests
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
@@ -9,10 +10,11 @@ from support.running import run_command, running_server, wait_for
 from support.sending import PROTOBUF, encoded, new_trace, post, record_count, stored
 from tracemelon.ingest.limits import MIB
 from tracemelon.ingest.loading import load, sources_in
-from tracemelon.ingest.receiver import draining
+from tracemelon.ingest.receiver import draining, otlp
 from tracemelon.ingest.receiver.inbox import Inbox
 from tracemelon.ingest.receiver.otlp import Receiver
 from tracemelon.ingest.receiver.spool import Spool
+from tracemelon.ingest.store.paths import work_folder
 from tracemelon.ingest.store.remote import address_file
 from tracemelon.queries.errors import UserError
 
@@ -83,6 +85,26 @@ def test_a_full_spool_asks_for_a_retry_and_then_recovers(store):
         inbox.flush()
         assert send().status_code == 200
     assert record_count(store) == 9
+
+
+def test_too_much_in_memory_asks_for_a_retry_and_is_given_back(store, monkeypatch):
+    send, size = sender(Inbox(store)), len(encoded(new_trace()))
+    monkeypatch.setattr(otlp, "_MOST_BYTES_IN_MEMORY", size - 1)
+    assert send().status_code == 503
+    monkeypatch.setattr(otlp, "_MOST_BYTES_IN_MEMORY", size)
+    assert [send().status_code for _ in range(2)] == [200, 200]
+
+
+def test_the_health_check_fails_while_spans_cannot_be_stored(tmp_path):
+    with running_server(tmp_path / "traces.duckdb") as server:
+        work = work_folder(server.db)
+        work.rename(tmp_path / "aside")
+        work.touch()  # a file where the folder belongs
+        assert post(server, encoded(spans := new_trace())).ok
+        wait_for(lambda: requests.get(f"{server.url}/healthz").status_code == 503)
+        work.unlink()
+        wait_for(lambda: requests.get(f"{server.url}/healthz").ok)
+        assert stored(server.db, spans) == 3
 
 
 def test_a_request_that_cannot_be_written_is_not_acknowledged(store, monkeypatch):
