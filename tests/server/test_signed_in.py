@@ -20,7 +20,7 @@ def test_with_the_token_a_viewer_uploads_sees_received_spans_and_downloads(page,
         expect(page.get_by_role("button", name="Export")).to_be_visible()
         assert post(server, (DUMPS / "incident-ko.jsonl").read_bytes(), JSON | {"Authorization": "Bearer sesame"}).ok
         page.get_by_role("button", name="New data").click()
-        expect(page.get_by_text("1 to 2 of 2")).to_be_visible()
+        expect(page.get_by_text("leave-12-days-ko")).to_be_visible()
 
         page.get_by_role("button", name="Export").click()
         with page.expect_download() as download:
