@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from tracemelon.queries.normal_form.calls import ResultReader, delivered_answer, with_arguments
 from tracemelon.queries.normal_form.decisions import decisions_in_messages
 from tracemelon.queries.normal_form.fields import Fields
 from tracemelon.queries.normal_form.messages import CallPart, Message, newest_first, read_message
 from tracemelon.queries.normal_form.model import Mention, NormalSpan
-from tracemelon.queries.normal_form.names import ANSWER_TOOLS
+from tracemelon.queries.normal_form.names import ANSWER_TOOLS, LIMIT_NOTICES, WRAPPED_QUESTION
 from tracemelon.queries.normal_form.values import as_text, decoded
 from tracemelon.queries.prose import approval_claim
 from tracemelon.queries.span import Attributes, Event, Span
@@ -73,7 +75,7 @@ def read_input(row: NormalSpan, span: Span, fields: Fields, results: ResultReade
             asked = message.calls
             break
         if message.text and message.speaker == "user" and row.question is None:
-            row.question, row.approval_claim = message.text[:LONGEST_MESSAGE], approval_claim(message.text)
+            _read_question(row, message.text)
 
     mentions = decisions_in_messages(seen) if has_approvals else []
     for place, part in enumerate(handed if row.role != "agent" else ()):
@@ -81,12 +83,30 @@ def read_input(row: NormalSpan, span: Span, fields: Fields, results: ResultReade
         mention = Mention("result", part.call_id or request.call_id, part.tool or request.tool)
         if (mention.tool or mention.call_id) and mention.tool not in ANSWER_TOOLS:
             mention.result = results.read_handed(part.value, row.trace_id, mention)
+            if (result := mention.result) and result.evidence and result.text.startswith(LIMIT_NOTICES):
+                mention.result = replace(result, state="cut_off")
+                _read_limit_notice(row, result.text)
             mentions.append(mention)
-    if len(handed) < len(asked) and row.role == "model":
+    if len(handed) < len(asked) and (row.role == "model" or (row.role == "message" and asked[0].call_id)):
         answered = {mention.call_id for mention in mentions if mention.kind == "result"}
         dropped = (call for call in asked if call.call_id not in answered and call.tool not in ANSWER_TOOLS)
         mentions += [Mention("no_result", call.call_id, call.tool) for call in dropped]
     return mentions
+
+
+def _read_question(row: NormalSpan, text: str) -> None:
+    question = text[:LONGEST_MESSAGE]
+    if question.startswith(LIMIT_NOTICES):
+        _read_limit_notice(row, question)
+        return
+    wrapped = WRAPPED_QUESTION.match(question)
+    row.question = wrapped[wrapped.lastindex or 0] if wrapped else question
+    row.approval_claim = approval_claim(text)
+
+
+def _read_limit_notice(row: NormalSpan, notice: str) -> None:
+    if row.role == "model":  # a message's own log record comes again in every later turn
+        row.stop, row.stop_text = "steps", notice
 
 
 def _request_of(result: CallPart, place: int, asked: tuple[CallPart, ...]) -> CallPart | None:

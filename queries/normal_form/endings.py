@@ -17,7 +17,9 @@ _STOPS = [
     for stop, patterns in NAMES["stops"].items()
     for pattern in patterns
 ]
-ERROR_FIELDS = frozenset({"error_type", "exception_type", "exception_message", "http_status", "automatic_status"})
+ERROR_FIELDS = frozenset(
+    {"error_type", "exception_type", "exception_message", "http_status", "automatic_status", "error_flag"}
+)
 LIMIT_FIELDS = frozenset({"limit_steps", "limit_seconds", "limit_tokens", "limit_cost_usd", "framework_limit_steps"})
 
 
@@ -26,7 +28,9 @@ def read_errors(row: NormalSpan, span: Span, fields: Fields) -> None:
     row.error_type = as_text(fields.get("error_type"))
     row.exception_type = as_text(fields.get("exception_type"))
     row.raised = row.exception_type is not None or "exception_message" in fields or None
-    row.flagged_failed = as_word(fields.get("automatic_status")) in FAILED_STATUSES or None
+    row.flagged_failed = (
+        as_word(fields.get("automatic_status")) in FAILED_STATUSES or fields.get("error_flag") is True or None
+    )
     refused = f"HTTP {row.http_status}" if (row.http_status or 0) >= 400 else None
     if not (row.is_red or row.raised or row.error_type or row.flagged_failed or refused):
         return

@@ -99,7 +99,8 @@ class FieldPicker:
     def _make_plan(self, keys: tuple[str, ...]) -> _Plan:
         plan = _Plan([], [], [])
         for source, key in sorted((source, name) for name in keys for source in self._sources(name)):
-            if source.path or key.startswith(JSON_ENCODED_PREFIXES) or key in BLANK_WHEN_OFF:
+            is_outranked = any(field == source.field for field, *_ in plan.encoded)  # plain ones are picked first
+            if source.path or key.startswith(JSON_ENCODED_PREFIXES) or key in BLANK_WHEN_OFF or is_outranked:
                 plan.encoded.append((source.field, key, source.path))
             else:
                 plan.plain.insert(0, (source.field, key))

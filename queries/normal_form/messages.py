@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from tracemelon.queries.normal_form.fields import FlattenedMessages, Leaves
-from tracemelon.queries.normal_form.names import PART_KINDS, SPEAKERS, UNRECORDED
+from tracemelon.queries.normal_form.names import OBJECT_REPR, PART_KINDS, SPEAKERS, TEXT_KEYS, UNRECORDED
 from tracemelon.queries.normal_form.values import as_text, as_word, decoded, recorded
 from tracemelon.queries.span import Attributes
 
@@ -26,6 +26,7 @@ _MESSAGE_LISTS = (
     "outputs",
     "input",
     "inputs",
+    "input_args",
 )
 _CALL_KEYS = ("toolUse", "function_call", "functionCall", "tool_call")
 _RESULT_KEYS = ("toolResult", "function_response", "functionResponse", "tool_call_result")
@@ -122,7 +123,8 @@ def _items(value: Any) -> list[Any]:
 
 def read_message(raw: Any, speaker: str) -> Message:
     if type(raw) is not dict:
-        return Message(speaker, as_text(recorded(raw)))
+        text = as_text(recorded(raw))
+        return Message(speaker, None if text and OBJECT_REPR.match(text) else text)
     if type(parts := raw.get("parts")) is not list or type(role := raw.get("role")) is not str:
         return _read_message_with_content(raw, speaker)
     message = Message(SPEAKERS.get(role) or SPEAKERS.get(role.lower(), speaker), "", raw.get("finish_reason"))
@@ -199,7 +201,7 @@ def _read_untyped_part(part: dict[str, Any], message: Message) -> None:
     elif type(inner := part.get("message_content")) is dict:
         _read_part(inner, message)
     elif not part.get("thought") and "reasoningContent" not in part:
-        _add_text(_first(part, "text", "content"), message)
+        _add_text(_first(part, *TEXT_KEYS.get(message.speaker, ("text", "content"))), message)
 
 
 def _add_text(text: Any, message: Message) -> None:

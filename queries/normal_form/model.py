@@ -15,7 +15,7 @@ class Row(msgspec.Struct, gc=False, omit_defaults=True):
 class Result(Row):
     """A tool's result, read."""
 
-    state: str
+    state: str  # a reading's, or cut_off: a framework's limit kept the call from running
     text: str  # cut to a length that pages can show; the span keeps all of it
     digest: int
     characters: int
@@ -120,6 +120,7 @@ class NormalSpan(Row):
     question: str | None = None  # only on the span where it is the newest message
     approval_claim: str | None = None
     reply: str | None = None  # "" when the output was recorded and holds no text
+    answers_with_results: bool | None = None
 
     tool: str | None = None
     is_mcp_client: bool | None = None

@@ -136,6 +136,7 @@ class Normaliser:
         if row.role == "agent":
             row.agent = row.agent or as_text(fields.get("entity")) or name_after_operation(span)
             read_usage(row, fields)
+            row.answers_with_results = row.provider in names.ANSWER_WITH_RESULTS or None
             mentions = read_input(row, span, fields, self._results)
             said = _last_words(fields, mentions)
             row.mentions = mentions or None

@@ -2,7 +2,7 @@
 
 from tracemelon.queries.normal_form.fields import Fields
 from tracemelon.queries.normal_form.model import Role
-from tracemelon.queries.normal_form.names import NOT_MODEL_CALLS, ROLES
+from tracemelon.queries.normal_form.names import NOT_CALLS, NOT_MODEL_CALLS, ROLES, TOOL_METHOD
 from tracemelon.queries.normal_form.values import as_word
 from tracemelon.queries.span import KIND_NAMES, Span
 
@@ -70,4 +70,6 @@ def tool_name(span: Span, fields: Fields) -> str | None:
         return str(name)
     if span.name.lower() in ROLES:
         return None
-    return span.name.rpartition(" ")[2] if "mcp_method" in fields else name_after_operation(span)
+    if "mcp_method" in fields:
+        return span.name.rpartition(" ")[2]
+    return span.name if span.name in NOT_CALLS else TOOL_METHOD.sub("", name_after_operation(span))

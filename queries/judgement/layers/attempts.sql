@@ -42,8 +42,8 @@ without_span AS (
         -- A request that only carries structured output gets no result either, but no later prompt repeats it.
         handed_m IS NULL AND decided.decision IS NULL
             AND (lacks_its_result OR (model_went_on AND same_tool.tool IS NOT NULL)) AS is_unanswered,
-        NOT is_held AND NOT is_unanswered AND (handed_m IS NOT NULL OR (model_went_on AND traced.session IS NULL))
-            AS did_run
+        NOT is_held AND NOT is_unanswered AND handed.result.state IS DISTINCT FROM 'cut_off'
+            AND (handed_m IS NOT NULL OR (model_went_on AND traced.session IS NULL)) AS did_run
     FROM _calls
     ANTI JOIN ran USING (call)
     JOIN _mentions AS first ON first.m = call

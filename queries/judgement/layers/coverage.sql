@@ -34,7 +34,7 @@ sessions AS (
     SELECT session, bool_or(has_session_key) AS has_session_key FROM _runs GROUP BY session
 )
 SELECT session, list_filter([
-    if(results, 'results', NULL),
+    if(results OR session IN (SELECT session FROM _unseen_calls), 'results', NULL),
     if(arguments, 'arguments', NULL),
     if(contract, 'contract', NULL),
     if(error_types, 'error_types', NULL),

@@ -44,6 +44,19 @@ WITH request_sources AS (
     SEMI JOIN (FROM _said WHERE kind = 'request') USING (n)
     GROUP BY call_n
 ),
+before_questions AS (
+    -- Where each message is a log record, every model call repeats the calls of earlier turns.
+    SELECT n, run
+    FROM _spans
+    WHERE role = 'message' AND model_above IS NOT NULL
+    QUALIFY n < max(n) FILTER (question IS NOT NULL) OVER (PARTITION BY model_above)
+),
+requested AS (
+    SELECT (run, call_id)
+    FROM _said
+    JOIN _tree USING (n)
+    WHERE kind = 'request' AND run IN (SELECT run FROM before_questions)
+),
 kept AS (
     SELECT
         _said.rowid AS said_row, span.session, span.run, coalesce(member.call_n, _said.n) AS n,
@@ -58,7 +71,7 @@ kept AS (
     WHERE CASE kind
         WHEN 'execution' THEN _said.n IN (FROM _call_spans)
         WHEN 'request' THEN _said.n IN (FROM request_sources)
-        ELSE true
+        ELSE _said.n NOT IN (SELECT n FROM before_questions) OR (span.run, call_id) IN (FROM requested)
     END
 )
 SELECT

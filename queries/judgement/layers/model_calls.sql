@@ -57,7 +57,12 @@ WITH others AS (
         arg_max(finish_reason, n) AS finish_reason,
         max(n) FILTER (coalesce(input_tokens, output_tokens) IS NOT NULL) AS usage_n,
         arg_max(cost_usd, n) AS cost_usd,
-        max(n) FILTER (reply IS NOT NULL) AS said_n,
+        -- With content off, log records still come, and a reply's looks like an empty one.
+        if(
+            count(question) > 0,
+            max(n) FILTER (reply IS NOT NULL),
+            max(n) FILTER (reply <> '' OR (reply = '' AND is_log IS NULL))
+        ) AS said_n,
         bool_or(has_input) AS has_input,
         bool_or(asks_for_tools) AS asks_for_tools
     FROM _model_members

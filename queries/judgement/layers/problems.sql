@@ -58,6 +58,9 @@ of_the_run AS (
     FROM _model_calls
     WHERE finish_reason IN ('length', 'content_filter') AND n IN (SELECT answer_n FROM _runs)
     UNION ALL
+    SELECT run, asked_n, 'nothing_recorded', NULL, false, 'The model used tools, and their calls were not recorded.', 5
+    FROM _unseen_calls
+    UNION ALL
     SELECT run, root_n, 'nothing_recorded', NULL, false, 'No model call or tool call was recorded.', 5
     FROM _runs
     WHERE session NOT IN (SELECT session FROM _model_calls UNION SELECT session FROM _tool_calls) AND answer_n IS NULL

@@ -9,7 +9,9 @@ SELECT
     min(n) FILTER (role = 'agent') AS agent_n,
     min(n) FILTER (user_id IS NOT NULL) AS user_n,
     min(n) FILTER (user_roles IS NOT NULL) AS roles_n,
-    arg_min(n, depth * 4_000_000_000 + n) FILTER (question IS NOT NULL) AS question_n,
+    -- Where each message is a log record, a model call's last question is the current one.
+    arg_min(n, (depth, coalesce(if(role = 'message', model_above, NULL), n), -n)) FILTER (question IS NOT NULL)
+        AS question_n,
     count(*) FILTER (is_log IS NULL) AS spans,
     count(*) FILTER (is_red AND is_log IS NULL) AS red_spans,
     bool_or(session_key IS NOT NULL) AS has_session_key,
@@ -74,8 +76,12 @@ signs AS (
         coalesce(step.asks_for_tools AND (last_calls.is_open OR NOT tools_followed), false) AS awaits_a_tool,
         NOT step.failed AND NOT step.asks_for_tools AND said.reply IS DISTINCT FROM ''
             AND (said.reply IS NOT NULL OR NOT tools_followed) AS step_answered,
-        -- Code that the model wrote may deliver the answer, which then shows only on the agent's span.
-        if(NOT step.failed AND said.reply = '' AND agent_replies.n IS NOT NULL, step.n, agent_replies.n) AS deliverer_n
+        -- Code that the model wrote, or a tool that it asked for, may deliver the answer in its place.
+        CASE
+            WHEN NOT step.failed AND said.reply = '' AND agent_replies.n IS NOT NULL THEN step.n
+            WHEN tools_followed AND run IN (SELECT run FROM _spans WHERE answers_with_results) THEN step.n
+            ELSE agent_replies.n
+        END AS deliverer_n
     FROM last_steps
     JOIN _model_calls AS step USING (run, n)
     FULL JOIN agent_replies USING (run)

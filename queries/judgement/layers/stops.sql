@@ -16,7 +16,7 @@ WITH stated AS (
     HAVING bool_or(tool_n IS NOT NULL OR stop_is_declared)
         OR (run, coalesce(min(error_text), '')) NOT IN (SELECT (run, error_text) FROM _executions WHERE error_text <> '')
 ),
--- A framework that reaches its own limit makes one more call, to close with.
+-- A framework that reaches its own limit makes one more call to close with, or returns without an answer.
 implied AS (
     SELECT
         run, max(n) AS n, 'steps' AS budget, format('the framework''s limit of {} steps', limit_steps::BIGINT) AS text,
@@ -24,7 +24,12 @@ implied AS (
     FROM _model_calls
     WHERE limit_is_frameworks AND NOT failed
     GROUP BY run, scope_n, limit_steps
-    HAVING count(*) = limit_steps + 1
+    HAVING count(*) = limit_steps + 1 OR (
+        count(*) = limit_steps
+        AND max(n) IN (SELECT last_step_n FROM _endings WHERE answer_n IS NULL AND NOT awaits_a_tool)
+        AND arg_max(asks_for_tools, n)
+        AND run NOT IN (SELECT run FROM _spans WHERE stop IS NOT NULL OR (role = 'agent' AND is_red))
+    )
 )
 SELECT * FROM (SELECT *, 1 AS priority FROM stated UNION ALL SELECT *, 2 FROM implied)
 QUALIFY row_number() OVER (PARTITION BY run ORDER BY priority, n) = 1;

@@ -79,3 +79,11 @@ SELECT
     failed.n AS failed_n
 FROM _tool_calls AS retry
 JOIN _tool_calls AS failed ON failed.m = retry.retry_of_m;
+
+-- One row per run in which the model asked for tools and went on, although nothing else shows a call.
+CREATE TABLE _unseen_calls AS
+SELECT run, any_value(session) AS session, min(n) FILTER (asks_for_tools) AS asked_n
+FROM _model_calls
+WHERE run NOT IN (SELECT run FROM _mentions UNION SELECT run FROM _spans WHERE is_control_flow)
+GROUP BY run
+HAVING asked_n < max(n);
