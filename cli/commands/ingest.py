@@ -13,7 +13,7 @@ spark_folder_option = click.option(
     type=click.Path(file_okay=False, path_type=Path),
     envvar="TRACEMELON_SPARK_FOLDER",
     help="Where Spark writes Parquet. Every machine must have it at this path.  "
-    "[default: $TRACEMELON_SPARK_FOLDER, else beside the store]",
+    "[default: $TRACEMELON_SPARK_FOLDER, else that of an earlier run, else beside the store]",
 )
 
 

@@ -36,14 +36,15 @@ def ingest_on_spark(
     """Loads files and folders into the store at `store`, and judges their sessions by its policy.
 
     Every machine must have `paths` and `folder` at the same place. Spans and results go to a new folder of Parquet
-    files in `folder`, by default beside the store. The store takes all the results, and the spans of the sessions
-    that are worth reviewing. Sessions that an upgrade or a new policy left out of date are judged again too.
+    files in `folder`, by default that of an earlier run or else one beside the store. The store takes all the
+    results, and the spans of the sessions that are worth reviewing. Sessions that an upgrade or a new policy left out
+    of date are judged again too.
 
     What could not be read is in the report's `problems`. Anything else raises UserError, and stores nothing.
     """
     store = Path(store).resolve()
-    shared = Path(folder).resolve() if folder else default_folder(store)
     with open_store(store) as opened:
+        shared = Path(folder).resolve() if folder else default_folder(opened)
         policy_source, loaded = opened.policy_source(), opened.loaded_files()
     with _alone(store), plain_spark_errors(), new_run(shared, policy_source) as run:
         for name in ("unpacked", "pieces", "named"):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from tracemelon.ingest.store.interface import judged_by
+from tracemelon.ingest.store.interface import Store, judged_by
 from tracemelon.ingest.store.paths import SPARK_SUFFIX
 from tracemelon.queries.errors import UserError
 
@@ -46,8 +46,13 @@ class Run(msgspec.Struct, frozen=True):
             yield Path(folder)
 
 
-def default_folder(store: Path) -> Path:
-    return store.with_name(f"{store.name}.spark")
+def default_folder(store: Store) -> Path:
+    """Where an earlier run wrote, which the executors could see; else beside the store."""
+    if file := store.query("SELECT max(file) FROM elsewhere")[0][0].as_py():
+        _records, _run, shared, *_ = Path(file).parents
+        if shared.is_dir():
+            return shared
+    return store.path.with_name(f"{store.path.name}.spark")
 
 
 @contextmanager

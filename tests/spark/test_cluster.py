@@ -172,7 +172,7 @@ def test_the_store_takes_only_the_spans_worth_reviewing(many):
 
 
 def test_the_parquet_holds_every_span_once_and_every_result(loaded, monkeypatch):
-    [run] = loaded.shared.iterdir()
+    run = min(loaded.shared.iterdir())
     monkeypatch.chdir(run)
     with opened(loaded.on_one_machine) as store:
         expected = {"records": "SELECT trace_id, span_id, session_id, attributes::VARCHAR FROM _readable_records"}
@@ -188,7 +188,7 @@ def test_the_spans_are_never_broadcast(spark):
     """A test is too small to run out of memory by it, so this reads the plan."""
     from tracemelon.ingest.spark.shuffling import _with_sessions
 
-    rows = spark.range(2).mapInArrow(iter, "staged_row long")
+    rows = spark.range(2).mapInArrow(lambda batches: batches, "staged_row long")
     plan = _with_sessions(rows, rows.selectExpr("staged_row", "'' AS session_id"), 2)._jdf.queryExecution()
     assert "ShuffledHashJoin" in plan.executedPlan().toString()
 
@@ -226,7 +226,7 @@ def test_a_second_run_judges_with_the_earlier_spans_and_those_that_arrive_meanwh
     hand_over = job._hand_over
     monkeypatch.setattr(job, "_hand_over", lambda *args: add_spans(many, meanwhile) and hand_over(*args))
 
-    report = ingest_on_spark(spark, [write_dump(many.with_name("later.jsonl"), later)], many)
+    report = ingest_on_spark(spark, [write_dump(many.with_name("later.jsonl"), later)], many, many.parent)
     assert (report.merged.new_spans, report.merged.repeated) == (9, 2)
     runs = duckdb.sql(f"SELECT session_id, runs FROM '{report.folder}/sessions/*.parquet'").fetchall()
     assert dict(runs).items() >= {"quiet": 3, "calm": 2, "still": 2}.items()
@@ -254,7 +254,7 @@ def test_without_the_parquet_nothing_is_judged_from_a_part(spark, many):
         assert load_spans(store, run_of("unrelated", 8)).merged.new_spans == 2
 
 
-def test_a_new_policy_needs_spark_and_then_holds_for_every_session(spark, many, one, tmp_path):
+def test_a_new_policy_needs_spark_and_then_holds_for_every_session(spark, loaded, many, one, tmp_path):
     (policy := tmp_path / "policy.toml").write_text(NEW_POLICY)
     for path in (many, one):
         add_spans(path, [span(7, 1, ticket="calm"), tool_span(7, 2, 1)])
@@ -263,7 +263,8 @@ def test_a_new_policy_needs_spark_and_then_holds_for_every_session(spark, many, 
     assert refused.exit_code == 1 and "--spark MASTER" in refused.stderr
     assert contents_of(many) == before
 
-    assert invoke("policy", "apply", policy, "--spark", MASTER, "--db", many).exit_code == 0
+    applied = invoke("policy", "apply", policy, "--spark", MASTER, "--db", many)
+    assert applied.exit_code == 0 and str(loaded.shared) in applied.stderr
     invoke("policy", "apply", policy, "--db", one)
     assert_same_results(many, one)
     assert column_of(many, "SELECT runs FROM sessions WHERE session_id = 'calm'") == [2]

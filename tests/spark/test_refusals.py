@@ -2,6 +2,7 @@
 
 import sys
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from tracemelon.ingest.spark import ingest_on_spark
 from tracemelon.ingest.spark.run import new_run
 from tracemelon.ingest.store.interface import Handover, judged_by
 from tracemelon.ingest.store.paths import work_lock
+from tracemelon.ingest.store.remote import answer
 from tracemelon.queries.errors import UserError
 
 
@@ -57,3 +59,10 @@ def test_results_under_a_policy_that_has_since_changed_are_refused(small_store, 
     with pytest.raises(UserError, match="nothing was stored"):
         small_store.adopt(Handover(str(tmp_path), judged_by(""), ["a digest"]))
     assert contents(small_store) == before
+
+
+@pytest.mark.parametrize("method", ["lend", "adopt"])
+def test_the_server_hands_over_only_in_the_work_folder(small_store, tmp_path, method):
+    request = msgspec.msgpack.encode({"handover": Handover(str(tmp_path), judged_by(""))})
+    with pytest.raises(UserError, match="work folder"):
+        answer(small_store, method, request)
