@@ -87,6 +87,10 @@ def read_input(row: NormalSpan, span: Span, fields: Fields, results: ResultReade
                 mention.result = replace(result, state="cut_off")
                 _read_limit_notice(row, result.text)
             mentions.append(mention)
+        elif mention.tool is None and part is handed[-1]:  # it names no call, which matters only if one was refused
+            mention.result = results.read_handed(part.value, row.trace_id, mention)
+            if mention.result and mention.result.state == "error":
+                mentions.append(mention)
     if len(handed) < len(asked) and (row.role == "model" or (row.role == "message" and asked[0].call_id)):
         answered = {mention.call_id for mention in mentions if mention.kind == "result"}
         dropped = (call for call in asked if call.call_id not in answered and call.tool not in ANSWER_TOOLS)

@@ -57,7 +57,8 @@ without_span AS (
     LEFT JOIN traced_tools AS same_tool ON same_tool.session = _calls.session AND same_tool.tool = _calls.tool
     LEFT JOIN (SELECT DISTINCT session FROM traced_tools) AS traced ON traced.session = _calls.session
     -- A result that joins nothing belongs to one of that tool's spans, if it has any.
-    WHERE first.kind NOT IN ('result', 'no_result') OR same_tool.tool IS NULL
+    WHERE first.kind NOT IN ('result', 'no_result')
+        OR (same_tool.tool IS NULL AND coalesce(_calls.tool, _calls.call_id) IS NOT NULL)
 )
 SELECT * EXCLUDE (prefers_request) FROM with_span
 UNION ALL BY NAME

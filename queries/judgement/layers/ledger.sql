@@ -86,11 +86,19 @@ loose_decisions AS (
     WHERE (decision.call_id IS NULL OR execution.call_id IS NULL)
         AND (decision.decision <> 'rejected' OR decision.at_ns >= execution.at_ns
             OR decision.arguments_digest = execution.arguments_digest)
+),
+nameless_errors AS (
+    -- An error that names no call answers the latest request that never ran.
+    SELECT error.m, request.call
+    FROM (FROM placed WHERE kind = 'result' AND tool IS NULL AND call_id IS NULL) AS error
+    ASOF JOIN (FROM placed WHERE kind = 'request' AND call NOT IN (SELECT call FROM executions)) AS request
+        ON request.session = error.session AND error.m > request.m
 )
-SELECT m, kind, coalesce(enclosed_decisions.call, loose_decisions.call, placed.call) AS call
+SELECT m, kind, coalesce(enclosed_decisions.call, loose_decisions.call, nameless_errors.call, placed.call) AS call
 FROM placed
 LEFT JOIN enclosed_decisions USING (m)
-LEFT JOIN loose_decisions USING (m);
+LEFT JOIN loose_decisions USING (m)
+LEFT JOIN nameless_errors USING (m);
 
 -- One row per call, pointing at the mentions that matter.
 CREATE TABLE _calls AS

@@ -78,6 +78,7 @@ signs AS (
             AND (said.reply IS NOT NULL OR NOT tools_followed) AS step_answered,
         -- Code that the model wrote, or a tool that it asked for, may deliver the answer in its place.
         CASE
+            WHEN step.failed AND contains(step.error_text, agent_replies.reply) THEN NULL  -- the error, passed on
             WHEN NOT step.failed AND said.reply = '' AND agent_replies.n IS NOT NULL THEN step.n
             WHEN tools_followed AND run IN (SELECT run FROM _spans WHERE answers_with_results) THEN step.n
             ELSE agent_replies.n
