@@ -9,6 +9,7 @@ from tracemelon.dashboard.ui.filters import show_filters
 from tracemelon.dashboard.ui.screens import SCREENS, screen_named
 from tracemelon.queries.browse.extent import extent
 from tracemelon.queries.errors import UserError
+from tracemelon.queries.review.elsewhere import outdated_notice
 
 page = st.navigation([screen.page() for screen in SCREENS], position="hidden")
 screen = screen_named(page.url_path)
@@ -20,6 +21,8 @@ frame.dress(screen)
 try:
     frame.show_menu()
     frame.show_header(screen)
+    if notice := ask(outdated_notice):
+        st.warning(notice)
     show_filters(screen.filters, stored)
     screen.show()
 except UserError as error:

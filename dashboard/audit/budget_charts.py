@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import timedelta
 
 import plotly.graph_objects as go
 
@@ -13,6 +14,7 @@ from tracemelon.queries.audit.budgets.use import Bar, Day
 
 _LAST_BAR = 150
 _DAY_MS = 86_400_000
+_WEEK = timedelta(weeks=1)
 
 
 def spread_chart(bars: Sequence[Bar], reference: str | None = None) -> go.Figure:
@@ -60,7 +62,10 @@ def pressure_chart(days: Sequence[Day]) -> go.Figure:
             hovertemplate=f"%{{x|%-d %b %Y}}: %{{y:,}} sessions<extra>{label}</extra>",
         )
     styled(figure, x_title="Day (UTC)", y_title="Sessions a day").update_layout(barmode="stack")
-    figure.update_xaxes(tickformat="%-d %b", dtick=_DAY_MS if (days[-1].day - days[0].day).days < 7 else None)
+    figure.update_xaxes(tickformat="%-d %b")
+    if days[-1].day - days[0].day < _WEEK:  # a lone bar would otherwise fill the chart
+        end = days[-1].day + timedelta(hours=12)
+        figure.update_xaxes(range=[end - _WEEK, end], dtick=_DAY_MS)
     return figure.update_yaxes(**whole_ticks(max(day.overrun + day.exhausted + day.near for day in days)))
 
 

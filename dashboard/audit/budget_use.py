@@ -115,7 +115,7 @@ def show_agents(selection: Selection, budget: Budget) -> None:
     agents = ask(by_agent, selection, budget)
     if any(row.unknown for row in agents):
         columns.append(count("unknown", "Unknown"))
-    show_section("By agent", f"Use in {UNITS[budget]}, then the number of sessions that pressed on the limit.")
+    show_section("By agent", f"One row per agent and limit. Use is in {UNITS[budget]}; the rest counts sessions.")
     show_table(agents[:_MOST_AGENTS], columns, lambda row: sessions_url(agent=row.agent) if row.agent else None)
     if len(agents) > _MOST_AGENTS:
         show_note(f"These are the {_MOST_AGENTS} most pressed of {len(agents):,}. Filter by agent to see another.")

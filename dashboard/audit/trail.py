@@ -69,8 +69,8 @@ def show_trail(selection: Selection) -> None:
         return
     columns: list[Column[Entry]] = [
         Column("Asked (UTC)", _asker, "nowrap"),
-        Column("For", _request, "wide"),
-        Column("Decision", _decision, "roomy"),
+        Column("For", _request, "wide below"),
+        Column("Decision", _decision),
         Column("What then ran", _aftermath),
     ]
     page = ask(entries, selection, only, PAGE_SIZE, current_offset(total))

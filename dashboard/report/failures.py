@@ -62,7 +62,7 @@ def changes(report: Report, links: Links) -> Section:
 
 def _item(failure: Failure, report: Report, links: Links) -> Item:
     tag: Text = [" ", _TREND_TAGS[failure.trend]] if failure.trend else ""
-    example: Text = [" See ", links.session(failure.example, "an example"), "."] if failure.example else ""
+    example: Text = [" Example: ", links.session(failure.example)] if failure.example else ""
     message: list[Text] = [Name(failure.template)] if failure.template else []
     return Item(
         [_title(failure), tag], [*message, [_extent(failure, report, links), example], f"What to do: {failure.advice}"]

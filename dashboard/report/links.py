@@ -14,9 +14,9 @@ class Links:
         self._base = quote(base_url.rstrip("/"), safe=":/%@[]")
         self._week = selection_of(Week(report.first_day), report.time_zone, report.service, report.agent)
 
-    def session(self, case: Case, label: str | None = None) -> Link:
+    def session(self, case: Case) -> Link:
         query = urlencode({"id": case.session_id} | ({"span": case.span_id} if case.span_id else {}))
-        return Link(label or Name(case.session_id), f"{self._base}/session?{query}")
+        return Link(Name(case.session_id), f"{self._base}/session?{query}")
 
     def sessions(self, label: str, **filters: str | None) -> Link:
         """To the week's sessions that match. A None leaves the report's own filter as it is."""

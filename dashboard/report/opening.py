@@ -32,7 +32,8 @@ def headline_and_colour(report: Report) -> tuple[str, str]:
 def opening(report: Report) -> Text:
     if not report.sessions:
         return _nothing(report)
-    return [_failures(report), _change(report), _first_fix(report), _violations(report), _partial(report)]
+    caveats = _partial(report) + (f" {report.outdated}" if report.outdated else "")
+    return [_failures(report), _change(report), _first_fix(report), _violations(report), caveats]
 
 
 def _nothing(report: Report) -> str:
@@ -59,7 +60,7 @@ def _failures(report: Report) -> str:
 
 def _change(report: Report) -> str:
     if not (failed := report.comparison.failed):
-        return " The week before has no sessions."
+        return ""
     judged = {
         "up": "the rise is too large to be chance",
         "down": "the fall is too large to be chance",
@@ -90,11 +91,12 @@ def _violations(report: Report) -> str:
 
 
 def _partial(report: Report) -> str:
-    causes = []
+    edges = []
     if "data_begins" in report.partial and report.data_begins:
-        causes.append(f"the data begins on {weekday_and_date(report.data_begins)}")
+        edges.append(f"begins on {weekday_and_date(report.data_begins)}")
     if "data_ends" in report.partial and report.data_ends:
-        causes.append(f"the data ends on {weekday_and_date(report.data_ends)}")
+        edges.append(f"ends on {weekday_and_date(report.data_ends)}")
+    causes = [f"the data {' and '.join(edges)}"] if edges else []
     if "in_progress" in report.partial:
         causes.append("it is not over yet")
     return f" This week is partial: {' and '.join(causes)}." if causes else ""

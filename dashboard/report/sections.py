@@ -211,7 +211,8 @@ def cost_and_latency(report: Report, links: Links) -> Section:
 
 
 def _latency(usage: Usage) -> str:
-    return f"Its median session took {duration(usage.median_seconds)}, and 95% {duration(usage.p95_seconds)} or less."
+    median, p95 = duration(usage.median_seconds), duration(usage.p95_seconds)
+    return f"Its median session took {median}, and 95% ended within {p95}."
 
 
 def unchecked(report: Report, links: Links) -> Section:

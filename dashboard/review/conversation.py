@@ -27,11 +27,10 @@ def _lines(review: SessionReview, turn: Exchange) -> Iterator[Markup]:
     def line(who: str, summary: str, body: str, span_id: str | None, kind: str = "") -> Markup:
         place = Place(turn.trace_id, span_id)
         is_selected = place == review.selected
-        broken = map(rule_badge, wording.broken_rules(review, place) if span_id else ())
         to_span = None if is_selected or span_id is None else link("Select its span", place_url(place))
         return element(
             "details",
-            element("summary", element("span", who, kind="who"), summary, *broken),
+            element("summary", element("span", who, kind="who"), summary),
             element("div", body, to_span, kind="unfolded"),
             kind=f"line {kind} {'selected' if is_selected else ''}",
             open="" if is_selected else None,
@@ -40,7 +39,9 @@ def _lines(review: SessionReview, turn: Exchange) -> Iterator[Markup]:
     if turn.question:
         yield line("User", _gist(turn.question), _whole(turn.question), turn.question_span_id, "message")
     for step in review.steps_of(turn):
-        yield line(wording.STEP_LABELS[step.kind], *_step(step), step.span_id, "" if step.call else "message")
+        summary, body = _step(step)
+        summary += Markup().join(map(rule_badge, wording.broken_rules(review, Place(turn.trace_id, step.span_id))))
+        yield line(wording.STEP_LABELS[step.kind], summary, body, step.span_id, "" if step.call else "message")
     if turn.answer:
         answer = marked_answer(turn.answer, tuple(review.numbers_of(turn)), f"turn-{turn.number}")
         yield line("Answer", _gist(turn.answer), _whole(answer), turn.answer_span_id, "message")

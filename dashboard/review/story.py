@@ -48,7 +48,7 @@ def _way_to_the_fix(review: SessionReview) -> Markup | None:
     if call.result is None:
         way = link("How to record results →", page_url("coverage", service=review.session.service))
     else:
-        way = link("A result contract to paste →", page_url("gaps", tool=call.tool))
+        way = link("This tool's detection gaps, and a fix to paste →", page_url("gaps", tool=call.tool))
     return element("p", way, kind="next")
 
 

@@ -58,8 +58,18 @@ def _show_headlines(found: Overview, in_all: Totals, unclassified: int) -> None:
     longest = "" if in_all.longest_wait_seconds is None else f"longest {duration(in_all.longest_wait_seconds)}"
     show_tiles(
         Tile("Violations", UNKNOWN if is_unknown else number(found.violations), "; ".join(notes), url("violations")),
-        Tile("Pending", number(in_all.pending), "waiting for a decision", url("trail", "pending")),
-        Tile("Rejected", percent(in_all.rejected, in_all.decided), rejected, url("trail", "rejected")),
+        Tile(
+            "Pending",
+            number(in_all.pending),
+            "waiting for a decision",
+            url("trail", "pending") if in_all.pending else None,
+        ),
+        Tile(
+            "Rejected",
+            percent(in_all.rejected, in_all.decided),
+            rejected,
+            url("trail", "rejected") if in_all.rejected else None,
+        ),
         Tile("Median wait", duration(in_all.median_wait_seconds), longest, url("waits")),
         Tile("Unclassified tools", number(unclassified), "never assumed safe", url("unclassified")),
     )

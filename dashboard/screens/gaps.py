@@ -48,8 +48,7 @@ def show() -> None:
 def _show_kinds(selection: Selection) -> None:
     show_section(
         "What would each way of instrumenting show?",
-        "How many of your own failed calls each would have flagged. The last column counts only the calls that a "
-        "result contract covers: a status that the tool itself reports.",
+        "Replayed on your own failed calls. The last column counts only those whose tool reports a status itself.",
     )
     if not (kinds := ask(gaps.failure_kinds, selection)):
         show_empty("No call is known to have failed", "One without a contract may still have: see the tools below.")
@@ -182,7 +181,7 @@ def _show_recipe(tools: list[str]) -> None:
     show_section(
         "The fix: a result contract",
         "Only the tool knows whether an empty result is true. Have it return a status beside its data, and copy that "
-        "to its span. In any language, it takes these two attributes.",
+        "to its span. This is Python; in any other language, set the same two attributes.",
     )
     tool = st.selectbox("Write it for", tools, width=320)
     st.code(contract_recipe(tool), language="python")

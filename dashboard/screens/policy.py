@@ -16,25 +16,30 @@ from tracemelon.queries.policy.parse import parse_policy
 from tracemelon.queries.policy.seen import seen_tools
 
 _TEXT, _UPLOAD, _REFUSAL, _APPLIED = "policy-text", "policy-upload", "policy-refusal", "policy-applied"
+_EXAMPLE = '[budgets]\nsteps = 25\n\n[tools.issue_refund]\nrisk_class = "financial"'
 
 
 def show() -> None:
     stored = current_store().policy_source()
     st.session_state.setdefault(_TEXT, stored)
     show_note("The policy sets limits, risk classes, roles, prices and mutes. Every page and command judges by it.")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, gap="xsmall"):
         wants_to_apply = st.button("Apply", type="primary")
         st.button("Start from the draft", on_click=lambda: _edit(draft_policy(seen_tools(current_store()))))
         st.button("Back to the stored policy", on_click=lambda: _edit(current_store().policy_source()))
         with st.popover("Upload a file"):
             st.file_uploader("A policy in TOML", key=_UPLOAD, max_upload_size=2, on_change=_take_upload)
         st.download_button(
-            "Download the stored policy", current_store().policy_source, "policy.toml", on_click="ignore"
+            "Download",
+            current_store().policy_source,
+            "policy.toml",
+            help="The stored policy",
+            on_click="ignore",
+            disabled=not stored,
         )
     progress, outcome = st.container(), st.empty()
     with st.container(key="policy-editor"):
-        text = st.text_area("Policy, in TOML", key=_TEXT, height=520)
-    st.html("<style>.st-key-policy-editor textarea { font-family: monospace; font-size: 0.87rem; }</style>")
+        text = st.text_area("Policy, in TOML", key=_TEXT, height=520, placeholder=_EXAMPLE)
     if wants_to_apply and text != stored:
         with progress:
             _apply(text)

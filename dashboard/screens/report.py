@@ -68,7 +68,7 @@ def _pick(name: str, chosen: str | None, options: list[str]) -> None:
         placeholder="All",
         on_change=_apply,
         args=(name,),
-        width=160,
+        width=145,
     )
 
 

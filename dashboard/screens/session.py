@@ -16,7 +16,7 @@ from tracemelon.dashboard.ui.data import ask
 from tracemelon.dashboard.ui.formats import shortened
 from tracemelon.dashboard.ui.markup import element, muted, stacked
 from tracemelon.queries.review.loading import TURNS_PER_PAGE, load_review
-from tracemelon.queries.review.model import SessionReview
+from tracemelon.queries.review.model import Review, SessionReview
 
 
 def show() -> None:
@@ -47,7 +47,12 @@ def show() -> None:
         _show_explorer(review)
         _show_burn(review)
     else:
-        show_waterfall({review.trace.trace_id: "Trace"}, review.selected)
+        _show_spans({review.trace.trace_id: "Trace"}, review)
+
+
+def _show_spans(titles: dict[str, str], review: Review) -> None:
+    show_waterfall(titles, review.selected)
+    if not review.elsewhere:
         show_span(review.selected)
 
 
@@ -58,8 +63,7 @@ def _show_explorer(review: SessionReview) -> None:
         _show_paging(review)
         st.components.v2.component("reveal", js=asset("reveal.js"))(key="reveal", data=str(review.selected))
     with right:
-        show_waterfall({turn.trace_id: f"Turn {turn.number:,}" for turn in review.exchanges}, review.selected)
-        show_span(review.selected)
+        _show_spans({turn.trace_id: f"Turn {turn.number:,}" for turn in review.exchanges}, review)
 
 
 def _show_paging(review: SessionReview) -> None:

@@ -76,9 +76,10 @@ def _load_with_progress(sources: Sequence[Source]) -> LoadReport:
 
         def advance(step: str, share: float) -> None:
             if step == "Reading":
-                place.progress(share, f"Reading… {share:.0%}")
+                place.progress(round(100 * share), f"Reading… {share:.0%}")
             else:  # it reports no progress, so a clock shows that it goes on
-                waiting.enter_context(place.spinner(f"{step} the sessions…", show_time=True))
+                place.empty()
+                waiting.enter_context(st.spinner(f"{step} the sessions…", show_time=True))
 
         advance("Reading", 0)
         return load(current_store(), sources, advance)

@@ -20,7 +20,7 @@ def dress(screen: Screen) -> None:
     st.set_page_config(f"{screen.title} · tracemelon", _HERE / "melon.svg", layout="wide", initial_sidebar_state=200)
     st.logo(_HERE / "wordmark.svg", icon_image=_HERE / "melon.svg", size="large")
     st.html(_HERE / "style.css")
-    st.html(f"<style>.stApp {{ {_COLOUR_VARIABLES} }}</style>")
+    st.html(f"<style>:root {{ {_COLOUR_VARIABLES} }}</style>")
     with st.sidebar, st.container(key="links"):
         st.components.v2.component("links", js=(_HERE / "links.js").read_text(encoding="utf-8"))()
 

@@ -19,8 +19,8 @@ PAGE_SIZE = 25
 class Column(Generic[Row]):
     title: str
     cell: Callable[[Row], str]  # plain text, which is escaped, or a piece from markup.py
-    # Any of: number (right-aligned), nowrap, name (breaks anywhere), roomy (never squeezed), wide (takes the spare
-    # room), optional (hidden when the table is narrow).
+    # Any of: number (right-aligned), nowrap, name (breaks anywhere), wide (takes the spare room); and for a narrow
+    # table, optional (hidden) or below (a line of its own, under three other cells).
     kind: str = ""
     help: str | None = None
     sort: str | None = None  # makes its heading a link that sorts by this key; see `current_order`

@@ -8,15 +8,18 @@ WITH wrong AS (
     WHERE family = 'answers' AND NOT muted
     QUALIFY row_number() OVER (PARTITION BY session_id ORDER BY rule <> 'stale_value', start_time DESC, span_id, rule) = 1
 ),
+unlike AS (
+    FROM wrong QUALIFY row_number() OVER (PARTITION BY message ORDER BY start_time DESC, session_id) = 1
+),
 ranked AS (
     SELECT
-        wrong.*,
+        unlike.*,
         row_number() OVER (
-            PARTITION BY rule ORDER BY unverified.span_id IS NULL, start_time DESC, wrong.session_id
+            PARTITION BY rule ORDER BY unverified.span_id IS NULL, start_time DESC, unlike.session_id
         ) AS place
-    FROM wrong
+    FROM unlike
     LEFT JOIN (SELECT DISTINCT session_id, span_id FROM tool_calls WHERE outcome = 'unverified') AS unverified
-        ON unverified.session_id = wrong.session_id AND unverified.span_id = wrong.cause_span_id
+        ON unverified.session_id = unlike.session_id AND unverified.span_id = unlike.cause_span_id
 ),
 chosen AS (
     SELECT *, row_number() OVER (ORDER BY place > 2, rule <> 'stale_value', place, rule) AS position

@@ -16,6 +16,7 @@ from tracemelon.queries.report.calendar import Calendar, read_calendar
 from tracemelon.queries.report.comparing import compare, trend_of
 from tracemelon.queries.report.intervals import share
 from tracemelon.queries.report.weeks import Week
+from tracemelon.queries.review.elsewhere import outdated_notice
 from tracemelon.queries.selection import Selection, fetch_selected
 from tracemelon.queries.verdicts import VERDICTS
 
@@ -94,6 +95,7 @@ def build_report(
         usage_week_before=rows("usage", model.Usage, last_week)[0],
         usage_by_service=usage_by_service,
         unchecked=rows("unchecked", model.Unchecked),
+        outdated=outdated_notice(database),
     )
 
 

@@ -169,3 +169,4 @@ class Report(WeekTotals):
     usage_week_before: Usage
     usage_by_service: list[Usage]
     unchecked: list[Unchecked]
+    outdated: str | None  # says so when Spark has yet to judge some sessions again

@@ -34,7 +34,7 @@ def test_reaches_an_overrun_from_the_budgets_page(page, url, demo_store):
 
 def test_reaches_an_unapproved_refund_from_the_approvals_page(page, url, demo_store):
     page.goto(f"{url}/approvals")
-    page.get_by_role("row").filter(has_text="ran with no approval").first.click()
+    page.get_by_role("row").filter(has_text="ran with no approval").get_by_role("link").first.click()
     assert finding_opened(page, demo_store, "missing_approval")["tool"] == "issue_refund"
 
 

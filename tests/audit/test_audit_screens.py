@@ -1,13 +1,15 @@
 from contextlib import closing
+from datetime import datetime, timedelta
 
 import pytest
 
 from support.audit_stories import HOSTILE, STORIES
 from support.screens import html_of, links_of, open_screen, rows_of, text_of
 from support.story import Story, write_dump
+from tracemelon.dashboard.audit.budget_charts import pressure_chart
 from tracemelon.ingest.loading import load, sources_in
 from tracemelon.ingest.store.local import LocalStore
-from tracemelon.queries.audit.budgets.use import BUDGETS
+from tracemelon.queries.audit.budgets.use import BUDGETS, Day
 
 
 @pytest.mark.parametrize("budget", BUDGETS)
@@ -120,3 +122,9 @@ def test_a_policy_is_drafted_refused_applied_and_brought_back(tmp_path):
         assert rows_of(app) == [["Unverified", "Healthy", "1", "empty"], ["Ran without approval", "0", "1", "0"]]
         press("Put the previous policy back")
         assert (app.text_area[0].value, store.policy_source()) == (old, new)
+
+
+def test_a_lone_day_is_drawn_within_a_week():
+    day = datetime(2026, 12, 14)
+    first, last = pressure_chart([Day(overrun=1, exhausted=0, near=0, day=day)]).layout.xaxis.range
+    assert first < day < last == first + timedelta(weeks=1)

@@ -37,8 +37,15 @@ def test_the_timeline_gets_finer_as_the_range_narrows(demo_store):
 
 def test_stale_numbers_with_no_sign_of_failure_lead_the_wrong_answers(demo_store):
     answers = overview.wrong_answers(demo_store, EVERYTHING, 4)
-    assert [wrong.answer for wrong in answers[:2]] == ["남은 연차는 12일입니다.", "You have 12 days of leave left."]
+    assert [wrong.answer for wrong in answers[:2]] == ["You have 12 days of leave left.", "남은 연차는 12일입니다."]
     assert len({wrong.rule_title for wrong in answers}) == 3
+
+
+def test_answers_that_went_wrong_in_the_same_way_are_shown_once(demo_store):
+    messages = [wrong.message for wrong in overview.wrong_answers(demo_store, EVERYTHING, 1000)]
+    found = demo_store.query("SELECT message FROM findings WHERE family = 'answers'")[0].to_pylist()
+    assert sorted(messages) == sorted(set(found))
+    assert len(messages) < len(found)
 
 
 @pytest.mark.parametrize(

@@ -68,9 +68,23 @@ def test_charts_pages_history_export_and_search(page, demo_store, demo_store_pat
 
         page.get_by_role("link", name="Clear", exact=True).click()
         expect(page).to_have_url(f"{server.url}/sessions?sort=cost")
-        page.get_by_role("textbox", name="Search").fill("12 days")
+        page.get_by_role("textbox", name="Search").click()  # Streamlit's toolbar lies over it, and must let this pass
+        page.keyboard.type("12 days")
         page.keyboard.press("Enter")
         expect(page).to_have_url(re.compile(r"/search\?q=12.*days"))
         expect(page.get_by_text("leave-12-days-en")).to_be_visible()
         expect(page.get_by_role("textbox", name="Search")).to_have_value("12 days")
         assert "Traceback" not in server.said()
+
+
+def test_the_first_screen_leads_to_the_incident_in_one_click(page, demo_store_path, tmp_path):
+    with running_server(shutil.copy(demo_store_path, tmp_path)) as server:
+        page.goto(server.url)
+        answer = page.get_by_text("You have 12 days of leave left.")
+        expect(page.get_by_text("failed while their spans stayed green")).to_be_in_viewport()
+        expect(answer).to_be_in_viewport()
+        answer.click()
+        expect(page.get_by_role("treeitem", selected=True)).to_contain_text("get_leave_balance")
+        expect(page.get_by_role("treeitem", selected=True)).to_be_in_viewport()
+        page.get_by_role("link", name="← Sessions").click()
+        expect(page).to_have_url(f"{server.url}/sessions")
