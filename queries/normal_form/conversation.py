@@ -81,16 +81,16 @@ def read_input(row: NormalSpan, span: Span, fields: Fields, results: ResultReade
     for place, part in enumerate(handed if row.role != "agent" else ()):
         request = _request_of(part, place, asked) or part
         mention = Mention("result", part.call_id or request.call_id, part.tool or request.tool)
-        if (mention.tool or mention.call_id) and mention.tool not in ANSWER_TOOLS:
-            mention.result = results.read_handed(part.value, row.trace_id, mention)
-            if (result := mention.result) and result.evidence and result.text.startswith(LIMIT_NOTICES):
-                mention.result = replace(result, state="cut_off")
-                _read_limit_notice(row, result.text)
+        is_named = mention.tool or mention.call_id
+        if mention.tool in ANSWER_TOOLS or not (is_named or part is handed[-1]):
+            continue
+        result = mention.result = results.read_handed(part.value, row.trace_id, mention)
+        failed = result is not None and result.state == "error"
+        if result and failed and result.text.startswith(LIMIT_NOTICES):
+            mention.result = replace(result, state="cut_off")
+            _read_limit_notice(row, result.text)
+        if is_named or failed:  # a nameless error may be all that is left of a call that was refused
             mentions.append(mention)
-        elif mention.tool is None and part is handed[-1]:  # it names no call, which matters only if one was refused
-            mention.result = results.read_handed(part.value, row.trace_id, mention)
-            if mention.result and mention.result.state == "error":
-                mentions.append(mention)
     if len(handed) < len(asked) and (row.role == "model" or (row.role == "message" and asked[0].call_id)):
         answered = {mention.call_id for mention in mentions if mention.kind == "result"}
         dropped = (call for call in asked if call.call_id not in answered and call.tool not in ANSWER_TOOLS)

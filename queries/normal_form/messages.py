@@ -144,8 +144,8 @@ def _read_message_with_content(wrapped: dict[str, Any], speaker: str) -> Message
     if key is None and "role" not in raw:
         _read_part(raw, message)  # a bare part, as the Responses API and Bedrock's events list them
     elif message.speaker == "tool" and not _holds_results(content):
-        if key == "contents":  # flattened parts, whose text is the result
-            content = read_message({"contents": content}, "assistant").text
+        if key == "contents" and (text := read_message({key: content}, "assistant").text) != "":
+            content = text  # of flattened parts; a picture has none, and is data all the same
         value = raw if raw.get("status") == "error" else recorded(content)
         message.results = (CallPart(_label(raw.get("tool_call_id") or raw.get("id")), _label(raw.get("name")), value),)
     else:
