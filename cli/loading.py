@@ -32,12 +32,16 @@ def load_paths(store: Store, paths: Sequence[Path]) -> LoadReport:
     with ExitStack() as copies, progress_bar() as progress:
         sources = [_rereadable(source, store, copies) for source in sources_in(paths)]
         report = load(store, sources, progress)
+    say_problems(report)
+    return report
+
+
+def say_problems(report: LoadReport) -> None:
     problems = report.problems
     for problem in problems[:_MOST_PROBLEMS_SHOWN]:
         say(f"Refused: {problem}")
     if len(problems) > _MOST_PROBLEMS_SHOWN:
         say(f"… and {counted(len(problems) - _MOST_PROBLEMS_SHOWN, 'more problem')}.")
-    return report
 
 
 def _rereadable(source: Source, store: Store, copies: ExitStack) -> Source:

@@ -1,11 +1,14 @@
 """Exports the spans of a selection from a store, in bounded memory."""
 
+import json
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import BinaryIO, Literal
 
 from tracemelon.ingest.export import write_otlp_json, write_parquet
 from tracemelon.ingest.readers.logs import log_span
 from tracemelon.ingest.records import as_spans
+from tracemelon.ingest.store.elsewhere import spans_in
 from tracemelon.queries.database import Database, sql_file
 from tracemelon.queries.errors import UserError
 from tracemelon.queries.selection import Selection, query_selected
@@ -15,6 +18,7 @@ ExportFormat = Literal["otlp", "parquet"]
 
 _WRITERS = {"otlp": write_otlp_json, "parquet": write_parquet}
 _BATCH_BYTES = 16 * 2**20  # a trace is never split, so a batch can be larger by one trace
+_SPANS_FROM_ELSEWHERE = 8192  # at a time
 
 
 def export_selection(
@@ -38,13 +42,22 @@ def export_selection(
 
     def spans() -> Iterator[list[Span]]:
         nonlocal written
-        for trace_ids in batches["trace_ids"]:
-            records = database.query(sql_file("export/records"), {"trace_ids": trace_ids.as_py()})
-            written += records.num_rows
-            yield [_as_it_came(span) if span.is_log else span for span in as_spans(records)]
+        for batch in batches.to_pylist():
+            for found in _spans_of(database, **batch):
+                written += len(found)
+                yield [_as_it_came(span) if span.is_log else span for span in found]
 
     _WRITERS[export_format](spans(), out)
     return written
+
+
+def _spans_of(database: Database, trace_ids: str, file: str | None) -> Iterator[list[Span]]:
+    if file is None:
+        yield as_spans(database.query(sql_file("export/records"), {"trace_ids": trace_ids}))
+        return
+    remaining = spans_in(file, json.loads(trace_ids))
+    while spans := list(islice(remaining, _SPANS_FROM_ELSEWHERE)):
+        yield spans
 
 
 def _as_it_came(log: Span) -> Span:

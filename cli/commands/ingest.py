@@ -56,7 +56,7 @@ def load_on_spark(
     master: str, paths: Sequence[Path], policy_path: Path | None, folder: Path | None, store_path: Path
 ) -> bool:
     """Whether nothing was refused."""
-    from tracemelon.cli.loading import policy_text, say_summary
+    from tracemelon.cli.loading import policy_text, say_problems, say_summary
     from tracemelon.ingest.spark import ingest_on_spark, spark_session
     from tracemelon.ingest.store.opening import open_store
 
@@ -68,8 +68,7 @@ def load_on_spark(
             if source is not None and source != store.policy_source():
                 store.apply_policy(source, spark_follows=True)
         report = ingest_on_spark(spark, paths, store_path, folder)
-    for problem in report.problems:
-        say(f"Refused: {problem}")
+    say_problems(report)
     say_summary(report)
     if report.folder:
         say(f"Their spans and results are in {report.folder}. The store needs that folder: keep it where it is.")

@@ -49,6 +49,8 @@ def prune(before: datetime, yes: bool, store_path: Path) -> None:
     with open_store(store_path) as store:
         pruned = store.prune(before)
     say(f"Deleted {_amounts(pruned)}.")
+    if pruned.spans_elsewhere:
+        say("Spark's Parquet files still hold their spans. Delete the folder of a run once no session needs it.")
     say(f"The store went from {size / 1e6:,.1f} MB to {size_on_disk(store_path) / 1e6:,.1f} MB.")
 
 

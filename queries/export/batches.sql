@@ -1,4 +1,5 @@
 -- One row per batch of whole traces to export, each of about $batch_bytes, in the order in which they are stored.
+-- file: the Parquet file that holds them, when Spark left them out of the store.
 -- $ids: sessions or traces to keep to; NULL for no such limit. $everything: traces that are no session count too.
 WITH chosen AS (
     SELECT trace_id
@@ -15,4 +16,7 @@ sizes AS (
 batched AS (
     SELECT trace_id, sum(bytes) OVER (ORDER BY place) // $batch_bytes AS batch FROM sizes
 )
-SELECT to_json(list(trace_id)) AS trace_ids FROM batched GROUP BY batch ORDER BY batch
+SELECT to_json(list(trace_id)) AS trace_ids, file
+FROM (FROM batched UNION ALL BY NAME SELECT trace_id, file FROM elsewhere SEMI JOIN chosen USING (trace_id))
+GROUP BY batch, file
+ORDER BY batch, file

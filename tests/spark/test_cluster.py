@@ -283,15 +283,28 @@ def test_an_upgrade_keeps_their_results_and_says_that_they_are_out_of_date(many,
     assert "Out of date" in invoke("explain", "quiet", "--db", many).stdout
     [outdated] = column_of(many, "SELECT count(DISTINCT session_id) FROM elsewhere")
     assert f"judged {outdated:,} of the sessions" in caplog.text
+    assert "Out of date" in invoke("report", "--format", "md", "--db", many).stdout
+    with opened(many) as store:
+        assert "Out of date" in open_screen(store, "sessions").warning[0].value
     assert_same_results(many, one)
 
     add_spans(many, run_of("quiet", 1))
     assert "Out of date" not in invoke("explain", "quiet", "--db", many).stdout
 
 
+def test_export_fetches_the_spans_that_lie_elsewhere(many, one, tmp_path):
+    invoke("export", "-o", tmp_path / "all.jsonl", "--db", many)
+    invoke("ingest", tmp_path / "all.jsonl", "--policy", POLICY, "--db", tmp_path / "again.duckdb")
+    assert_same_results(tmp_path / "again.duckdb", one)
+    assert "Exported 4 spans" in invoke("export", "quiet", "--db", many).stderr
+    lose_the_files(many)
+    assert invoke("export", "quiet", "--db", many).exit_code == 1
+
+
 def test_pruned_sessions_do_not_come_back(many, one):
     said = [invoke("prune", "--before", "2026-09-02", "--yes", "--db", db).stderr for db in (many, one)]
     assert said[0].splitlines()[0] == said[1].splitlines()[0]
+    assert "Parquet files still hold" in said[0]
     for path in (many, one):
         add_spans(path, run_of("calm", 7) + run_of("quiet", 8))
     assert_same_results(many, one)
