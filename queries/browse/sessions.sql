@@ -23,8 +23,8 @@ beside_the_verdict AS (
     GROUP BY session_id
 )
 SELECT
-    session_id, verdict, reason, left(question, 300) AS question, service, agent, start_time, active_seconds, tool_calls,
-    failed_calls, input_tokens + output_tokens AS tokens, cost_usd, reviews.status AS review, user_id,
+    session_id, verdict, reason, left(question, 300) AS question, service, agent, start_time, active_seconds,
+    tool_calls, failed_calls, input_tokens + output_tokens AS tokens, cost_usd, reviews.status AS review, user_id,
     coalesce(findings, []) AS findings
 FROM page
 JOIN sessions USING (session_id)

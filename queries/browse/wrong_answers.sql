@@ -1,4 +1,4 @@
--- One row per wrong answer worth a look. Stale numbers lead, and no rule takes more than two places while another waits.
+-- One row per wrong answer worth a look. Stale numbers lead, and no rule takes a third place while another waits.
 -- Within a rule, answers whose call shows no sign of failing come first, since nothing else would bring them to light.
 WITH wrong AS (
     SELECT findings.*
@@ -6,7 +6,9 @@ WITH wrong AS (
     SEMI JOIN selected USING (session_id)
     ANTI JOIN (FROM reviews WHERE status IN ('false_alarm', 'fixed')) USING (session_id)
     WHERE family = 'answers' AND NOT muted
-    QUALIFY row_number() OVER (PARTITION BY session_id ORDER BY rule <> 'stale_value', start_time DESC, span_id, rule) = 1
+    QUALIFY row_number() OVER (
+        PARTITION BY session_id ORDER BY rule <> 'stale_value', start_time DESC, span_id, rule
+    ) = 1
 ),
 unlike AS (
     FROM wrong QUALIFY row_number() OVER (PARTITION BY message ORDER BY start_time DESC, session_id) = 1

@@ -1,6 +1,8 @@
 -- One row per session, judged as if its muted findings had not fired. $verdicts: worst first.
 WITH worst AS (
-    SELECT session_id, arg_min({verdict: verdict, sentence: sentence}, (list_position($verdicts, verdict), sentence)) AS worst
+    SELECT
+        session_id,
+        arg_min({verdict: verdict, sentence: sentence}, (list_position($verdicts, verdict), sentence)) AS worst
     FROM problems
     ANTI JOIN (SELECT trace_id, span_id, rule AS kind FROM findings WHERE muted) USING (trace_id, span_id, kind)
     GROUP BY session_id

@@ -1,6 +1,7 @@
 -- One row per entry of the trail that passes its filters, the newest first.
 SELECT
-    asked_time, session_id, user_id, agent, tool, risk_class, arguments, draft, decision, basis, approver, approver_type,
+    asked_time, session_id, user_id, agent, tool, risk_class, arguments, draft,
+    decision, basis, approver, approver_type,
     reason, scope, decided_time, wait_seconds, ran_arguments, outcome, violations, trace_id,
     coalesce(call_span_id, span_id) AS span_id
 FROM decisions

@@ -24,7 +24,10 @@ loops AS (
     GROUP BY session_id
 ),
 largest_turns AS (
-    SELECT session_id, used AS turn_tokens FROM budgets SEMI JOIN pressed USING (session_id) WHERE budget = 'tokens_per_turn'
+    SELECT session_id, used AS turn_tokens
+    FROM budgets
+    SEMI JOIN pressed USING (session_id)
+    WHERE budget = 'tokens_per_turn'
 ),
 explained AS (
     SELECT

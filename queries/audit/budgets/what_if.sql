@@ -34,13 +34,15 @@ replayed AS (
 ),
 saved AS (
     FROM replayed
-    JOIN (SELECT stretch, min(start_time) AS cut_time FROM replayed WHERE meets_the_limit GROUP BY stretch) USING (stretch)
+    JOIN (SELECT stretch, min(start_time) AS cut_time FROM replayed WHERE meets_the_limit GROUP BY stretch)
+        USING (stretch)
     WHERE start_time >= cut_time
 ),
 cut_off AS (
     SELECT
         session_id, verdict, arg_min(span_id, start_time) AS span_id, min(start_time) AS start_time,
-        count(*) AS saved_calls, sum(cost_usd) AS saved_usd, count(*) FILTER (cost_usd IS NULL AND NOT failed) AS unpriced
+        count(*) AS saved_calls, sum(cost_usd) AS saved_usd,
+        count(*) FILTER (cost_usd IS NULL AND NOT failed) AS unpriced
     FROM saved
     GROUP BY session_id, verdict
 )
