@@ -76,9 +76,7 @@ def load(store: Store, sources: Sequence[Source], progress: Progress = lambda st
         total, done, pieces = sum(sources[place].path.stat().st_size for place in digests), 0, []
         tasks = enumerate(_tasks(sources, digests, scratch, reports))
         for result in in_parallel(partial(_stage_parts, policy, scratch), tasks):
-            for place, share in result.files.items():
-                reports[place].records += share.records
-                reports[place].problems += share.problems
+            add_shares(reports, result.files)
             pieces += [result.piece] if result.piece else []
             done += result.size
             progress("Reading", min(1, done / max(1, total)))
@@ -92,24 +90,43 @@ def _new_files(store: Store, sources: Sequence[Source], reports: list[FileReport
     loaded = store.loaded_files()
     digests = {}
     for place, source in enumerate(sources):
-        try:
-            digest = _digest(source.path, store.path)
-        except (OSError, ValueError) as error:
-            reports[place].problems.append(Problem(source.name, None, getattr(error, "strerror", None) or str(error)))
-            continue
-        reports[place].was_loaded_before = digest in loaded
-        if digest not in loaded:
+        if isinstance(digest := digest_of(source, store.path), Problem):
+            reports[place].problems.append(digest)
+        elif digest in loaded:
+            reports[place].was_loaded_before = True
+        else:
             digests[place] = digest
     return digests
 
 
-def _digest(path: Path, store: Path) -> str:
-    if path.is_dir():
-        raise ValueError("the folder holds no files")
-    if store.exists() and path.samefile(store):  # opening it would drop this process's lock on it
-        raise ValueError("this is the store itself")
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, xxh3_128).hexdigest()
+def digest_of(source: Source, store: Path) -> str | Problem:
+    try:
+        if source.path.is_dir():
+            return Problem(source.name, None, "the folder holds no files")
+        if store.exists() and source.path.samefile(store):  # opening it would drop this process's lock on it
+            return Problem(source.name, None, "this is the store itself")
+        with source.path.open("rb") as file:
+            return hashlib.file_digest(file, xxh3_128).hexdigest()
+    except OSError as error:
+        return Problem(source.name, None, error.strerror or str(error))
+
+
+def read_parts(parts: list[tuple[int, Part]], shares: dict[int, FileReport]) -> Iterator[Span]:
+    """Notes in `shares`, by each file's place, what was read and what was left out."""
+    for place, part in parts:
+        share = shares.setdefault(place, FileReport(part.source))
+        for batch in read(part):
+            if isinstance(batch, Problem):
+                share.problems.append(batch)
+            else:
+                share.records += len(batch)
+                yield from batch
+
+
+def add_shares(reports: list[FileReport], shares: dict[int, FileReport]) -> None:
+    for place, share in shares.items():
+        reports[place].records += share.records
+        reports[place].problems += share.problems
 
 
 def _tasks(
@@ -135,17 +152,7 @@ def _stage_parts(policy: "Policy", scratch: Path, task: tuple[int, list[tuple[in
     from tracemelon.ingest.staging import stage  # pyarrow and the normal form are needed only where spans are read
 
     number, parts = task
-    files = {place: FileReport("") for place, _ in parts}
-
-    def spans() -> Iterator[Span]:
-        for place, part in parts:
-            for batch in read(part):
-                if isinstance(batch, Problem):
-                    files[place].problems.append(batch)
-                else:
-                    files[place].records += len(batch)
-                    yield from batch
-
+    files: dict[int, FileReport] = {}
     piece = scratch / f"piece{number}"
-    has_spans = stage(spans(), policy, piece)
+    has_spans = stage(read_parts(parts, files), policy, piece)
     return _TaskResult(str(piece) if has_spans else None, sum(part.size for _, part in parts), files)

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tracemelon.ingest.records import as_records, as_spans
+from tracemelon.queries.database import parquet_files
 from tracemelon.queries.normal_form.normaliser import Normaliser
 from tracemelon.queries.normal_form.table import normal_form
 from tracemelon.queries.policy.model import Policy
@@ -38,6 +39,11 @@ def normalise_again(policy: Policy, piece: Path) -> None:
     with pq.ParquetFile(piece.with_suffix(".records")) as records:
         batches = records.iter_batches(_SPANS_AT_A_TIME, use_threads=False)
         _write([normal_form(as_spans(batch), normaliser) for batch in batches], piece.with_suffix(".normal"))
+
+
+def piece_files(pieces: Iterable[Path], suffix: str) -> str:
+    """A table expression for one side of these pieces."""
+    return parquet_files(piece.with_suffix(suffix) for piece in pieces)
 
 
 def _batches(spans: Iterable[Span]) -> Iterator[list[Span]]:

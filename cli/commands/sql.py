@@ -27,7 +27,9 @@ def sql(query: str, output_format: str, store_path: Path) -> None:
       tracemelon sql "SELECT verdict, count(*) FROM sessions GROUP BY ALL"
     """
     from tracemelon.cli.tables import WRITERS
+    from tracemelon.cli.terminal import say
     from tracemelon.ingest.store.opening import open_store
+    from tracemelon.queries.review.elsewhere import outdated_notice
 
     if output_format == "parquet" and sys.stdout.isatty():
         raise click.UsageError("Parquet is binary; send it to a file with > FILE.")
@@ -35,4 +37,6 @@ def sql(query: str, output_format: str, store_path: Path) -> None:
     text = sys.stdin.buffer.read() if query == "-" else query.encode(errors="surrogateescape")
     with open_store(store_path, read_only=True) as store:
         rows = store.query(text.decode("utf-8-sig", errors="replace"))
+        if notice := outdated_notice(store):
+            say(notice)
     WRITERS[output_format](rows, sys.stdout.buffer)

@@ -15,7 +15,7 @@ from tracemelon.ingest.store.interface import Store
 from tracemelon.ingest.store.remote import METHODS, ROUTE, Reply, answer
 from tracemelon.queries.errors import UserError
 
-_READS_SPANS = ("query", "prune", "lend")  # these must see all that the receiver has acknowledged
+_READS_SPANS = ("query", "prune", "copy_to", "lend")  # these must see all that the receiver has acknowledged
 
 _log = logging.getLogger(__name__)
 

@@ -1,6 +1,6 @@
 """Executors cut files into parts, and stage those and the store's earlier spans as pieces on shared storage."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import accumulate, groupby
 from pathlib import Path
@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 import pyarrow.parquet as pq
 
-from tracemelon.ingest.loading import FileReport, Source, _digest
-from tracemelon.ingest.readers import Part, Problem, read, split
+from tracemelon.ingest.loading import FileReport, Source, add_shares, digest_of, read_parts
+from tracemelon.ingest.readers import Part, Problem, split
 from tracemelon.ingest.spark.run import Run, publish
 from tracemelon.ingest.staging import stage
 from tracemelon.ingest.store.elsewhere import spans_in
@@ -57,9 +57,7 @@ def stage_files(spark: "SparkSession", run: Run, sources: Sequence[Source], stor
     tasks = list(enumerate(_grouped(parts, spark.sparkContext.defaultParallelism)))
     for piece, shares in _spread(spark, partial(_stage_parts, run), tasks):
         pieces += [piece] if piece.records else []
-        for place, share in shares.items():
-            reports[place].records += share.records
-            reports[place].problems += share.problems
+        add_shares(reports, shares)
     return Files(reports, pieces, [digest for place, digest in digests.items() if not reports[place].problems])
 
 
@@ -86,29 +84,17 @@ def _grouped(parts: list[tuple[int, Part]], cores: int) -> list[list[tuple[int, 
 
 def _split(run: Run, store: Path, loaded: set[str], source: Source) -> tuple[str | None, list[Part | Problem]]:
     with run.task():
-        try:
-            if source.path.is_fifo():
-                raise ValueError("Spark cannot read a pipe; save it to a file first")
-            digest = _digest(source.path, store)
-        except (OSError, ValueError) as error:
-            return None, [Problem(source.name, None, getattr(error, "strerror", None) or str(error))]
+        if source.path.is_fifo():
+            return None, [Problem(source.name, None, "Spark cannot read a pipe; save it to a file first")]
+        if isinstance(digest := digest_of(source, store), Problem):
+            return None, [digest]
         return digest, [] if digest in loaded else list(split(source.path, run.work / "unpacked", source.name))
 
 
 def _stage_parts(run: Run, task: tuple[int, list[tuple[int, Part]]]) -> tuple[Piece, dict[int, FileReport]]:
     number, parts = task
-    shares = {place: FileReport("") for place, _ in parts}
-
-    def spans() -> Iterator[Span]:
-        for place, part in parts:
-            for batch in read(part):
-                if isinstance(batch, Problem):
-                    shares[place].problems.append(batch)
-                else:
-                    shares[place].records += len(batch)
-                    yield from batch
-
-    piece = _stage(run, spans(), f"new{number}")
+    shares: dict[int, FileReport] = {}
+    piece = _stage(run, read_parts(parts, shares), f"new{number}")
     if piece.records:
         named = named_by(f"FROM {parquet_files([piece.path.with_suffix('.normal')])}")
         with run.task() as local, connect(threads=1) as connection:

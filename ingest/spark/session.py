@@ -26,7 +26,7 @@ _RAISED_IN_PYTHON = re.compile(r"^(?:[\w.]+\.)?(\w*(?:Error|Exception)): (.+)$",
 
 def what_is_missing() -> str | None:
     if not find_spec("pyspark"):
-        return "Spark needs pyspark. Install it with: pip install 'tracemelon[spark]'"
+        return "Spark needs pyspark. Install the spark extra: pip install '.[spark]'"
     home = os.environ.get("JAVA_HOME")
     if not shutil.which("java", path=f"{home}/bin" if home else None):
         return "Spark needs Java 17 or later. Install it, and put it on the PATH or name its folder in JAVA_HOME."

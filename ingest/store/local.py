@@ -97,13 +97,17 @@ class LocalStore:
             return self._rebuild(cursor, source)
 
     def lend(self, handover: Handover) -> Loan:
+        from tracemelon.ingest.store.handover import lend
+
         with self._writing, self.cursor() as cursor, self._merge(cursor, _policy_behind(handover, cursor)) as merge:
-            return merge.lend(Path(handover.folder))
+            return lend(merge, Path(handover.folder))
 
     def adopt(self, handover: Handover) -> Merged:
+        from tracemelon.ingest.store.handover import adopt
+
         with self._transaction() as cursor, self._merge(cursor, _policy_behind(handover, cursor)) as merge:
             _mark_loaded(cursor, handover.whole_files)
-            return merge.adopt(Path(handover.folder))
+            return adopt(merge, Path(handover.folder))
 
     def set_review(self, session_id: str, status: ReviewStatus | None, note: str) -> None:
         with self._transaction() as cursor:

@@ -12,7 +12,6 @@ from tracemelon.ingest.store.interface import Store
 from tracemelon.ingest.store.local import LocalStore
 from tracemelon.ingest.store.remote import Address, address_file, find_server, remote_store
 from tracemelon.queries.errors import UserError
-from tracemelon.queries.review.elsewhere import outdated_notice
 
 _RETRY_SECONDS = 0.2
 
@@ -21,14 +20,6 @@ _log = logging.getLogger(__name__)
 
 @contextmanager
 def open_store(path: Path, read_only: bool = False) -> Iterator[Store]:
-    with _open_quietly(path, read_only) as store:
-        if read_only:  # such a command is about to show verdicts
-            _warn_if_outdated(store)
-        yield store
-
-
-@contextmanager
-def _open_quietly(path: Path, read_only: bool) -> Iterator[Store]:
     found = _reach(path.resolve(), read_only)
     if isinstance(found, Address):
         yield remote_store(path.resolve(), found)
@@ -48,13 +39,7 @@ def own_store(path: Path) -> Iterator[LocalStore]:
     if isinstance(found, Address):
         raise UserError(f"A dashboard is already open on {path}, at {found.url}")
     with closing(found):
-        _warn_if_outdated(found)
         yield found
-
-
-def _warn_if_outdated(store: Store) -> None:
-    if notice := outdated_notice(store):
-        _log.warning(notice)
 
 
 def _reach(path: Path, read_only: bool) -> LocalStore | Address:

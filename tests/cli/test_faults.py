@@ -96,7 +96,7 @@ def test_a_file_that_is_no_good_is_named_and_left_alone(small_path, dump, spoil,
     assert small_path.read_bytes() == before
 
 
-@pytest.mark.parametrize("busy_with", ["piece*", "buckets"], ids=["reading", "judging"])
+@pytest.mark.parametrize("busy_with", ["piece*", "*/bucket=*"], ids=["reading", "judging"])
 def test_ctrl_c(small_path, tmp_path, busy_with):
     spans = [span(10 + n // 10, 1 + n % 10, text="word " * 200) for n in range(15_000)]
     before = contents_of(small_path)

@@ -276,13 +276,13 @@ def column_of(path, sql):
         return column(store, sql)
 
 
-def test_an_upgrade_keeps_their_results_and_says_that_they_are_out_of_date(many, one, monkeypatch, caplog):
+def test_an_upgrade_keeps_their_results_and_says_that_they_are_out_of_date(many, one, monkeypatch):
     with opened(many) as store, store.cursor() as cursor:
         cursor.execute("ALTER TABLE sessions ADD COLUMN given_up INTEGER")
     monkeypatch.setattr(interface, "rules_digest", lambda: "newer")
     assert "Out of date" in invoke("explain", "quiet", "--db", many).stdout
     [outdated] = column_of(many, "SELECT count(DISTINCT session_id) FROM elsewhere")
-    assert f"judged {outdated:,} of the sessions" in caplog.text
+    assert f"judged {outdated:,} of the sessions" in invoke("sql", "FROM sessions", "--db", many).stderr
     assert "Out of date" in invoke("report", "--format", "md", "--db", many).stdout
     with opened(many) as store:
         assert "Out of date" in open_screen(store, "sessions").warning[0].value

@@ -19,7 +19,7 @@ def test_a_missing_pyspark_is_one_line(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "pyspark", None)
     result = invoke("ingest", "--spark", "local", tmp_path, "--db", tmp_path / "store.duckdb")
     assert result.exit_code == 1
-    assert result.stderr == "Error: Spark needs pyspark. Install it with: pip install 'tracemelon[spark]'\n"
+    assert result.stderr == "Error: Spark needs pyspark. Install the spark extra: pip install '.[spark]'\n"
     assert not list(tmp_path.iterdir())
 
 

@@ -1,4 +1,4 @@
-"""Measures what docs/spark.md sizes a cluster from: `python tests/spark/measure.py`. Linux only.
+"""Measures what docs/spark.md sizes a cluster from: `python benchmarks/spark.py`. Linux only.
 
 It counts CPU time, which other work on the machine barely changes. A first, smaller run warms Spark up.
 """
