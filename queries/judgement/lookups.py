@@ -39,6 +39,7 @@ class _ToolRow(msgspec.Struct):
     roles: list[str] | None
     requires_approval: bool | None
     idempotent: bool | None
+    reversible: bool | None
     draft_tool: str | None
     empty_result: str | None
     is_handoff: bool
@@ -81,6 +82,7 @@ def _tool_row(policy: Policy, tool: str) -> _ToolRow:
         roles=None if entry.roles is None else list(entry.roles),
         requires_approval=entry.requires_approval,
         idempotent=entry.idempotent,
+        reversible=entry.reversible,
         draft_tool=entry.draft_tool,
         empty_result=entry.empty_result,
         is_handoff=is_handoff,

@@ -17,7 +17,7 @@ def impact(review: SessionReview) -> list[Statement]:
         statements.append(Statement("Since", versions))
     if (other := spread.meanwhile) and other.template:
         sessions = Count(other.sessions, "session", Selection(tool=(call.tool,), template=other.template))
-        parts: list[Part] = ["It also failed in ", sessions, " with ", Name(excerpt(other.template))]
+        parts: list[Part] = ["It also failed with ", Name(excerpt(other.template)), ", in ", sessions, " in all."]
         statements.append(Statement("Same days", parts))
     return statements
 

@@ -66,7 +66,9 @@ def load_review(database: Database, any_id: str, span_id: str | None = None, tur
 
     [session] = rows(database, "session", Session, session_id=place.session_id)
     turns = {each.trace_id: each for each in rows(database, "turns", Turn, session_id=session.session_id)}
-    worst = turns.get(session.cause_trace_id or "") or next(reversed(turns.values()))
+    worst = turns.get(session.cause_trace_id or "") or max(
+        turns.values(), key=lambda each: (each.cause_span_id is not None, each.number)
+    )
     asked_for = next((each for each in turns.values() if each.number == turn), turns.get(place.trace_id or "", worst))
     selected = _find_span(database, session.session_id, asked_for.trace_id, span_id) or Place(
         asked_for.trace_id, place.span_id or asked_for.cause_span_id or asked_for.answer_span_id

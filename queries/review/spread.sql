@@ -30,9 +30,10 @@ SELECT
     (
         SELECT {template: template, sessions: count(DISTINCT session_id)}
         FROM calls, totals
-        WHERE outcome = 'error' AND NOT is_alike AND start_time BETWEEN first_seen AND last_seen
+        WHERE outcome = 'error' AND NOT is_alike
         GROUP BY template
-        ORDER BY count(DISTINCT session_id) DESC, template
+        HAVING bool_or(start_time BETWEEN first_seen AND last_seen)
+        ORDER BY count(*) FILTER (start_time BETWEEN first_seen AND last_seen) DESC, template
         LIMIT 1
     ) AS meanwhile
 FROM totals

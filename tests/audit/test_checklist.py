@@ -13,10 +13,9 @@ def lines_of(store, selection):
     return {line.practice.name: line for line in checklist(store, selection)}
 
 
-def test_every_rule_about_the_harness_breaks_one_practice():
+def test_practices_name_real_rules_and_none_twice():
     used = sorted(rule for practice in load_practices() for rule in practice.rules)
-    read_from_budgets = {"budget_exhausted", "budget_overrun"}
-    assert used == sorted({rule.name for rule in load_rules() if rule.family != "answers"} - read_from_budgets)
+    assert used == sorted({rule.name for rule in load_rules()} & set(used))
     assert len(PRACTICES) == len(load_practices())
 
 

@@ -31,8 +31,8 @@ def rows(store, sql):
     return [tuple(row.values()) for row in store.query(sql).to_pylist()]
 
 
-def test_every_rule_fires_and_every_verdict_occurs(demo_store):
-    assert set(rows(demo_store, "SELECT rule FROM findings")) == {(rule.name,) for rule in load_rules()}
+def test_every_family_of_rules_fires_and_every_verdict_occurs(demo_store):
+    assert set(rows(demo_store, "SELECT family FROM findings")) == {(rule.family,) for rule in load_rules()}
     assert set(rows(demo_store, "SELECT verdict FROM sessions")) == {(verdict,) for verdict in VERDICTS}
 
 

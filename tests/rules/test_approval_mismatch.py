@@ -37,3 +37,12 @@ def test_ignores_arguments_that_the_approver_corrected(story):
     story.decide(corrected)
     story.run(corrected)
     assert story.judge(SHOP).rules == []
+
+
+def test_says_only_what_changed(story):
+    call = story.ask("refund", {"amount": 40, "order": "A"})
+    story.decide(call)
+    story.run(Call("refund", {"amount": 400, "order": "A"}, call.id))
+    story.answer()
+    message = story.judge().finding("approval_mismatch").message
+    assert message == "refund was approved with amount 40 and ran with amount 400."

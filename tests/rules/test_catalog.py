@@ -28,7 +28,8 @@ def test_has_tests_of_its_own(rule):
 @each_rule
 def test_the_manual_describes_it_as_its_header_does(rule):
     manual = (Path(__file__).parents[2] / "docs" / "verdicts.md").read_text(encoding="utf-8")
-    assert f"| `{rule.name}` | {rule.severity} | {rule.flags} | {rule.advice} |" in manual
+    row = f"| `{rule.name}` | {rule.severity} | {rule.flags} | {rule.advice} |"
+    assert row in manual, f"docs/verdicts.md needs this row:\n{row}"
 
 
 def test_only_wrong_answers_dropped_calls_and_budget_stops_fail_a_run():

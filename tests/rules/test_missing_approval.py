@@ -78,3 +78,9 @@ def test_an_unclassified_tool_is_unchecked_not_safe(story):
     judged = story.judge(SHOP)
     assert (judged.rules, judged.call.is_gated) == ([], None)
     assert "missing_approval" in [row.rule for row in judged.unchecked]
+
+
+def test_says_when_the_action_cannot_be_undone(story):
+    story.call("wipe")
+    judged = story.judge('[tools.wipe]\nrisk_class = "destructive"\nreversible = false')
+    assert judged.finding("missing_approval").message.startswith("wipe (destructive, irreversible) ran")

@@ -7,7 +7,9 @@
 SELECT
     n, tool,
     format(
-        '{} ({}) ran {}{}', tool, coalesce(risk_class, 'needs approval'),
+        '{} ({}) ran {}{}', tool,
+        coalesce(risk_class, 'needs approval') || if(reversible IS false, ', irreversible', ''),
         if(was_asked, 'before its approval was given', 'with no approval'), coalesce(': ' || _excerpt(arguments), '.')
     ) AS message
 FROM _unapproved_runs
+LEFT JOIN (SELECT tool, reversible FROM _tool_policy) USING (tool)
