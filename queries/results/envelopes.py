@@ -118,6 +118,8 @@ def _framework_wrapper(wrapper: dict[str, Any]) -> Layer | None:
             return Layer(inner)
         case {"name": str(), "response": dict(inner)} if wrapper.keys() <= {"id", "name", "response"}:  # Gemini
             return Layer(inner)
+        case {"tool_name": str(), "raw_input": _, "raw_output": inner, "is_error": failed}:  # LlamaIndex
+            return Layer(wrapper.get("blocks") or inner, _says("error", "is_error", True)) if failed else Layer(inner)
         case {"response_type": "ERROR_HANDLED_BY_REFLECT_AND_RETRY_PLUGIN" as kind, "error_details": inner}:  # ADK
             return Layer(inner, _says("error", "response_type", kind, as_text(wrapper.get("error_type", kind))))
     return None
