@@ -4,25 +4,7 @@ import pytest
 
 from support import dialects
 
-FRAMEWORKS = [
-    "langfuse",
-    "mlflow",
-    "older_openllmetry",
-    "adk_schema_1",
-    "adk_with_content_in_logs",
-    "message_logs",
-    "semantic_kernel",
-    "agent_framework",
-    "ag2",
-    "autogen",
-    "agno",
-    "llama_index",
-    "smolagents",
-    "crewai",
-    "haystack",
-    "mastra",
-    "spring_ai",
-]
+FRAMEWORKS = ["older_openllmetry", "adk_schema_1", "adk_with_content_in_logs", "ag2", "mastra", "spring_ai"]
 STOCK, EMPTY, FAILURE = {"pallets": 37}, {"items": []}, {"error": "warehouse system unavailable"}
 
 
@@ -65,3 +47,8 @@ def test_a_number_after_an_empty_result_is_unsupported(story, tell):
     tell(story, EMPTY)
     judged = story.judge()
     assert (judged.outcomes, judged.rules) == (["unverified"], ["unsupported_value"])
+
+
+def test_haystack_flags_a_failed_tool_even_with_content_off(story):
+    story.span("haystack.agent.step.tool", {"haystack.tool.name": "get_stock", "haystack.tool.error": True})
+    assert story.judge().outcomes == ["error"]

@@ -23,6 +23,9 @@ SCENARIOS = {
     "no_content": ({"unverified"}, {"unverified"}),
     "approved": ({"healthy"}, {"ok"}),
     "rejected": ({"healthy"}, {"not_run"}),
+    "invented_answer": ({"silent_failure"}, {"unverified"}),
+    "parallel": ({"silent_failure"}, {"ok", "error"}),
+    "model_error": ({"erroring"}, {"ok"}),
 }
 
 
@@ -67,6 +70,35 @@ def test_a_stale_number_is_found(sessions, name):
     assert sessions[name]["rules"] == ["stale_value"]
 
 
+@dumps_of("invented_answer")
+def test_an_invented_number_is_found(sessions, name):
+    assert sessions[name]["rules"] == ["unsupported_value"]
+
+
+@dumps_of("clean")
+def test_a_clean_run_has_no_findings_and_its_tokens_are_priced(sessions, name):
+    session = sessions[name]
+    assert (session["stop_reason"], session["rules"]) == ("answered", None)
+    assert (session["cost_usd"] is None) == ("input_tokens" not in RECORDED[name])
+
+
+@dumps_of("bad_arguments")
+def test_a_call_with_bad_arguments_failed_and_was_answered(sessions, name):
+    assert (sorted(sessions[name]["outcomes"]), sessions[name]["rules"]) == (["error", "ok"], None)
+
+
+@dumps_of("result_as_answer")
+def test_an_agent_that_returns_its_tools_result_has_answered(sessions, name):
+    assert sessions[name]["stop_reason"] == "answered"
+    assert sessions[name]["verdict"] not in FAILED
+
+
+@dumps_of("no_calls_recorded")
+def test_tools_that_left_no_trace_are_unverified(sessions, name):
+    assert sessions[name]["verdict"] == "unverified"
+    assert "results" in sessions[name]["lacks"]
+
+
 @dumps_of("approved", "rejected")
 def test_the_decision_is_on_the_trail(sessions, name):
     assert sessions[name]["decisions"] == [name.partition("/")[2]]
@@ -75,3 +107,11 @@ def test_the_decision_is_on_the_trail(sessions, name):
 @dumps_of("step_limit")
 def test_a_frameworks_own_limit_fails_the_run(sessions, name):
     assert sessions[name]["verdict"] in FAILED
+    assert "error" not in sessions[name]["outcomes"]
+
+
+@pytest.mark.parametrize("framework", ["agno", "crewai", "llamaindex", "smolagents", "smolagents-code", "haystack"])
+def test_a_limit_that_the_trace_shows_is_a_budget_stop(sessions, framework):
+    session = sessions[f"{framework}{'' if framework == 'haystack' else '-openinference'}/step_limit"]
+    assert session["stop_reason"] == "budget"
+    assert "budget_exhausted" in session["rules"]

@@ -6,8 +6,6 @@ take 100 and 150 input tokens.
 
 import json
 
-from support.story import Call
-
 QUESTION, ANSWER = "How many pallets are in Leeds?", "Leeds has 37 pallets."
 TOOL, ARGUMENTS, MODEL = "get_stock", {"site": "Leeds"}, "gpt-4o"
 
@@ -55,51 +53,6 @@ def chat(finish, tokens):
 def execute_tool(result=None, call_id="c1"):
     content = {"gen_ai.tool.call.arguments": result and ARGUMENTS, "gen_ai.tool.call.result": result}
     return {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": TOOL, "gen_ai.tool.call.id": call_id} | content
-
-
-def openinference(kind, given=None, returned=None):
-    return {"openinference.span.kind": kind, "input.value": given, "output.value": returned}
-
-
-def openinference_llm(prompt, reply, _finish, tokens):
-    def wrapped(message):
-        return {"message": message | {"tool_calls": [{"tool_call": call} for call in message.get("tool_calls", [])]}}
-
-    messages = flattened("llm.input_messages", [*map(wrapped, prompt)]) | flattened(
-        "llm.output_messages", [wrapped(reply)]
-    )
-    usage = {"llm.model_name": MODEL, "llm.token_count.prompt": tokens, "llm.token_count.completion": 10}
-    return openinference("LLM") | messages | usage
-
-
-def langfuse(story, result):
-    def observation(kind, given, returned, **more):
-        return {
-            f"langfuse.observation.{key}": value
-            for key, value in {"type": kind, "input": given, "output": returned, **more}.items()
-        }
-
-    def generation(prompt, reply, _finish, tokens):
-        usage = {"usage_details": {"input": tokens, "output": 10}, "model.name": MODEL}
-        story.span("OpenAI-generation", observation("generation", {"messages": prompt}, reply, **usage))
-
-    with story.within("ask", observation("span", {"args": [QUESTION], "kwargs": {}}, ANSWER)):
-        tool = observation("tool", {"args": [], "kwargs": ARGUMENTS}, result)
-        loop(openai_steps(result), generation, lambda: story.span(TOOL, tool))
-
-
-def mlflow(story, result):
-    def encoded(kind, given, returned, **more):
-        facts = {"spanType": kind, "spanInputs": given, "spanOutputs": returned, **more}
-        return {f"mlflow.{key}": json.dumps(value) for key, value in facts.items()}
-
-    def completion(prompt, reply, finish, tokens):
-        usage = {"chat.tokenUsage": {"input_tokens": tokens, "output_tokens": 10}, "llm.model": MODEL}
-        response = {"object": "chat.completion", "choices": [{"finish_reason": finish, "message": reply}]}
-        story.span("Completions", encoded("CHAT_MODEL", {"model": MODEL, "messages": prompt}, response, **usage))
-
-    with story.within("ask", encoded("AGENT", {"question": QUESTION}, ANSWER)):
-        loop(openai_steps(result), completion, lambda: story.span(TOOL, encoded("TOOL", ARGUMENTS, result)))
 
 
 def older_openllmetry(story, result):
@@ -159,63 +112,6 @@ def adk_with_content_in_logs(story, result):
         )
 
 
-def message_logs(story, result):
-    """The conventions up to 1.36, with the model's client instrumented and the tool not."""
-
-    def completion(prompt, reply, finish, tokens):
-        with story.within("chat", chat(finish, tokens)):
-            for message in prompt:
-                body = {
-                    "content": message["content"],
-                    "tool_calls": message.get("tool_calls"),
-                    "id": message.get("tool_call_id"),
-                }
-                story.log(
-                    f"gen_ai.{message['role']}.message", body={key: value for key, value in body.items() if value}
-                )
-            story.log(
-                "gen_ai.choice",
-                body={
-                    "index": 0,
-                    "finish_reason": finish,
-                    "message": {key: value for key, value in reply.items() if value},
-                },
-            )
-
-    with story.within("ask"):
-        loop(openai_steps(result), completion, story.wait)
-
-
-def semantic_kernel(story, result):
-    def completion(prompt, reply, finish, tokens):
-        finished = {
-            "gen_ai.response.finish_reasons": None,
-            "gen_ai.response.finish_reason": f"FinishReason.{finish.upper()}",
-        }
-        with story.within("chat", chat(finish, tokens) | finished):
-            for message in prompt:
-                story.log(None, {"event.name": f"gen_ai.{message['role']}.message"}, json.dumps(message))
-            story.log(None, {"event.name": "gen_ai.choice"}, json.dumps({"message": reply, "finish_reason": finish}))
-
-    with story.within("AutoFunctionInvocationLoop"):
-        loop(openai_steps(result), completion, lambda: story.span(f"execute_tool {TOOL}", execute_tool(result)))
-
-
-def agent_framework(story, result):
-    """Microsoft's. Its agent span repeats the tokens, and every message of the run."""
-    story.user(QUESTION)
-    [call] = story.ask_for(Call(TOOL, ARGUMENTS, "c1"), tokens=(100, 10))
-    story.run(call, result)
-    story.answer(ANSWER, tokens=(150, 10))
-    story.end(
-        {
-            "gen_ai.usage.input_tokens": 250,
-            "gen_ai.input.messages": story.history[:1],
-            "gen_ai.output.messages": story.history[1:],
-        }
-    )
-
-
 def ag2(story, result):
     def completion(prompt, reply, finish, tokens):
         story.span("chat", chat(finish, tokens) | {"gen_ai.input.messages": prompt, "gen_ai.output.messages": [reply]})
@@ -226,153 +122,6 @@ def ag2(story, result):
 
     with story.within("invoke_agent stock", {"gen_ai.operation.name": "invoke_agent"}):
         loop(openai_steps(result), completion, lambda: story.span(f"execute_tool {TOOL}", execute_tool(result)))
-
-
-def autogen(story, result):
-    """Its own spans, with OpenInference's inside and around them."""
-
-    def completion(prompt, *rest):
-        results = {
-            "llm.input_messages.2.message.role": "function",
-            "llm.input_messages.2.function.0": {
-                "name": TOOL,
-                "content": json.dumps(result),
-                "call_id": "c1",
-                "is_error": False,
-            },
-        }
-        story.span(
-            "OpenAIChatCompletionClient.create", openinference_llm(prompt[:2], *rest) | (results if prompt[2:] else {})
-        )
-
-    def tool():
-        with story.within(f"stock.{TOOL}", openinference("TOOL", ARGUMENTS, result) | {"tool.name": TOOL}):
-            story.span(f"execute_tool {TOOL}", execute_tool())
-
-    with (
-        story.within("invoke_agent stock", {"gen_ai.operation.name": "invoke_agent"}),
-        story.within(
-            "stock.on_messages_stream", openinference("AGENT"), raises="asyncio.exceptions.CancelledError: ", red=False
-        ),
-    ):
-        loop(openai_steps(result), completion, tool)
-
-
-def agno(story, result):
-    tool = openinference("TOOL", ARGUMENTS, str(result)) | {"tool.name": TOOL}
-    with story.within("Stock.run", openinference("AGENT", QUESTION, ANSWER)):
-        loop(
-            openai_steps(result),
-            lambda *step: story.span("OpenAIChat.invoke", openinference_llm(*step)),
-            lambda: story.span(TOOL, tool),
-        )
-
-
-def llama_index(story, result):
-    def completion(*step):
-        story.span("OpenAI._prepare_chat_with_tools", openinference("LLM") | {"llm.model_name": MODEL})
-        story.span("OpenAI.achat", openinference_llm(*step))
-
-    output = {
-        "blocks": [{"block_type": "text", "text": str(result)}],
-        "tool_name": TOOL,
-        "raw_input": {"args": [], "kwargs": ARGUMENTS},
-        "raw_output": result,
-        "is_error": False,
-    }
-    tool = openinference("TOOL", {"kwargs": ARGUMENTS}, output) | {"tool.name": TOOL}
-    with story.within("FunctionAgent.run", openinference("CHAIN")):
-        loop(openai_steps(result), completion, lambda: story.span("FunctionTool.acall", tool))
-
-
-def in_prose(result, request, answer):
-    """The steps of an agent that calls tools by writing text."""
-    question, asked = {"role": "user", "content": QUESTION}, {"role": "assistant", "content": request}
-    observed = {"role": "user", "content": f"Observation: {result}"}
-    return ([question], asked, "stop", 100), (
-        [question, asked, observed],
-        {"role": "assistant", "content": answer},
-        "stop",
-        150,
-    )
-
-
-def smolagents(story, result):
-    steps = in_prose(
-        result, f"<code>print({TOOL}(site='Leeds'))</code>", f"Thought: done.\n<code>final_answer('{ANSWER}')</code>"
-    )
-    tool = openinference("TOOL", {"args": [], "kwargs": ARGUMENTS}, result) | {"tool.name": TOOL}
-    agent = openinference("AGENT", {"task": QUESTION}, ANSWER) | {
-        "smolagents.max_steps": 20,
-        "llm.token_count.prompt": 250,
-    }
-    with story.within("CodeAgent.run", agent):
-        loop(
-            steps,
-            lambda *step: story.span("LiteLLMModel.generate", openinference_llm(*step)),
-            lambda: story.span("SimpleTool", tool),
-        )
-        story.span(
-            "FinalAnswerTool",
-            openinference("TOOL", {"args": [ANSWER], "kwargs": {}}, ANSWER) | {"tool.name": "final_answer"},
-        )
-
-
-def crewai(story, result):
-    steps = in_prose(
-        result,
-        f"Action: {TOOL}\nAction Input: {json.dumps(ARGUMENTS)}",
-        f"Thought: I now know the final answer\nFinal Answer: {ANSWER}",
-    )
-    tool = openinference("TOOL", ARGUMENTS, str(result)) | {"tool.name": TOOL}
-    with (
-        story.within(
-            "Crew.kickoff",
-            openinference("CHAIN", None, {"raw": ANSWER, "pydantic": None, "json_dict": None, "tasks_output": []}),
-        ),
-        story.within(
-            "Clerk._execute_core",
-            openinference("AGENT", None, {"description": QUESTION, "raw": ANSWER, "agent": "Clerk"}),
-        ),
-    ):
-        loop(
-            steps,
-            lambda *step: story.span("completion", openinference_llm(*step)),
-            lambda: story.span(f"{TOOL}.run", tool),
-        )
-
-
-def haystack(story, result):
-    """Its own tracer, with content tracing on."""
-    question = {"role": "user", "content": [{"text": QUESTION}]}
-    call = {"tool_name": TOOL, "arguments": ARGUMENTS, "id": "c1"}
-    request = {"role": "assistant", "content": [{"tool_call": call}]}
-    handed = {
-        "role": "tool",
-        "content": [{"tool_call_result": {"result": str(result), "origin": call, "error": False}}],
-    }
-    steps = (
-        ([question], request, 100),
-        ([question, request, handed], {"role": "assistant", "content": [{"text": ANSWER}]}, 150),
-    )
-
-    def generate(prompt, reply, tokens):
-        meta = {"model": MODEL, "usage": {"prompt_tokens": tokens, "completion_tokens": 10}}
-        story.span(
-            "haystack.agent.step.llm",
-            {
-                "haystack.agent.step.llm.input": {"messages": prompt},
-                "haystack.agent.step.llm.output": {"replies": [reply | {"meta": meta}]},
-            },
-        )
-
-    tool = {
-        "haystack.tool.name": TOOL,
-        "haystack.agent.step.tool.input": ARGUMENTS,
-        "haystack.agent.step.tool.output": result,
-    }
-    with story.within("haystack.agent.run", {"haystack.agent.max_steps": 100}):
-        loop(steps, generate, lambda: story.span("haystack.agent.step.tool", tool))
 
 
 def mastra(story, result):
