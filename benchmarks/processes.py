@@ -14,7 +14,7 @@ import click
 import psutil
 
 TRACEMELON = (sys.executable, "-m", "tracemelon.cli")
-_MEMORY_INTERVAL_SECONDS = 0.1
+_MEMORY_INTERVAL_SECONDS = 0.25  # looking takes time from what is measured
 
 
 @dataclass

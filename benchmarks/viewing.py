@@ -62,7 +62,7 @@ def pages(bench: Bench) -> None:
                 leave = partial(_click, page, "Policy" if screen.title == "Upload" else "Upload")
                 say(f"Click to paint: {screen.title}", uncached_ms(partial(_click, page, screen.title), leave))
             say("Address to paint: a trace of 30,000 spans", uncached_ms(partial(_open_long_trace, page, server.url)))
-    for command in (("report",), ("explain", suspect["session_id"]), ("explain", "deep"), ("--help",)):
+    for command in (("report",), ("explain", suspect["session_id"]), ("explain", "deep")):
         seconds = median(measure(*TRACEMELON, *command, "--db", store).seconds for _ in range(bench.repeats))
         say(f"tracemelon {' '.join(command)[:40]}", f"{seconds * 1000:,.0f} ms")
 

@@ -1,5 +1,7 @@
 """The `tracemelon` command."""
 
+import os
+
 import click
 
 from tracemelon.cli.command import Group
@@ -42,4 +44,6 @@ for command in (
 
 
 def main() -> None:
+    # pyarrow imports NumPy, whose idle threads would spin for 0.1 s here and in every worker.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     tracemelon()

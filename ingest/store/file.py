@@ -26,8 +26,8 @@ from tracemelon.queries.errors import UserError
 # Small row groups keep an import's memory low and let a look-up skip more. DuckDB does not remember the setting.
 WRITABLE = "TYPE duckdb, ROW_GROUP_SIZE 16384, STORAGE_VERSION 'v2.0.0'"
 _READ_ONLY = "TYPE duckdb, READ_ONLY"
-# By default DuckDB holds half a million rows per thread before it writes a partition: 1.4 GB at a million spans.
-_FRUGAL: dict[str, str | int | bool] = {"preserve_insertion_order": False, "partitioned_write_flush_threshold": 32_768}
+# By default DuckDB holds half a million rows per thread before it writes a partition: 1.3 GB more at a million spans.
+_FRUGAL: dict[str, str | int | bool] = {"preserve_insertion_order": False, "partitioned_write_flush_threshold": 2048}
 
 
 class StoreFile:
