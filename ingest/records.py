@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from operator import attrgetter
 from typing import Any
 
 import msgspec
 import pyarrow as pa
+from msgspec.structs import astuple
 
 from tracemelon.queries.columns import integer_column, text_column, utf8_column
 from tracemelon.queries.span import Attributes, Event, Link, Scope, Span
@@ -23,18 +23,16 @@ _decode_scope = lru_cache(maxsize=256)(msgspec.json.Decoder(Scope).decode)
 
 
 def as_records(spans: Sequence[Span]) -> pa.Table:
-    def values(field: str) -> list[Any]:
-        return list(map(attrgetter(field), spans))
-
+    values = dict(zip(Span.__struct_fields__, zip(*map(astuple, spans), strict=True), strict=True))
     return pa.table(
-        {field: text_column(values(field)) for field in _TEXT_FIELDS}
-        | {field: integer_column(values(field)) for field in _INTEGER_FIELDS}
-        | {field: utf8_column(list(map(_encode, values(field)))) for field in ("attributes", "events", "links")}
-        | {field: utf8_column(_encode_shared(values(field))) for field in ("resource", "scope")}
+        {field: text_column(values[field]) for field in _TEXT_FIELDS}
+        | {field: integer_column(values[field]) for field in _INTEGER_FIELDS}
+        | {field: utf8_column(list(map(_encode, values[field]))) for field in ("attributes", "events", "links")}
+        | {field: utf8_column(_encode_shared(values[field])) for field in ("resource", "scope")}
     )
 
 
-def _encode_shared(values: list[Any]) -> list[bytes]:
+def _encode_shared(values: Sequence[Any]) -> list[bytes]:
     encoded = {identity: _encode(value) for identity, value in dict(zip(map(id, values), values, strict=True)).items()}
     return [encoded[identity] for identity in map(id, values)]
 

@@ -34,7 +34,7 @@ def in_parallel(work: Callable[[TaskT], ResultT], tasks: Iterable[TaskT]) -> Ite
     from loky import ProcessPoolExecutor
 
     workers = core_count()
-    pool = ProcessPoolExecutor(workers, initializer=_prepare_worker, initargs=(os.getpid(),))
+    pool = ProcessPoolExecutor(workers, initializer=prepare_worker, initargs=(os.getpid(),))
     running: deque[Future[ResultT]] = deque()
     try:
         for task in chain(first, remaining):
@@ -47,8 +47,13 @@ def in_parallel(work: Callable[[TaskT], ResultT], tasks: Iterable[TaskT]) -> Ite
         pool.shutdown(kill_workers=True)
 
 
-def _prepare_worker(parent: int) -> None:
-    gc.set_threshold(1_000_000)  # spans hold no cycles, and collecting among them is a fifth of the time
+def collect_garbage_rarely() -> None:
+    """Spans hold no cycles, and collecting among them is a fifth of the time."""
+    gc.set_threshold(1_000_000)
+
+
+def prepare_worker(parent: int) -> None:
+    collect_garbage_rarely()
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
 

@@ -1,34 +1,46 @@
 """Python values on their way into DuckDB, without pa.array(): it imports pandas, which takes 0.7 s."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import accumulate
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 import pyarrow as pa
 from msgspec import inspect
 
 
-def utf8_column(texts: Sequence[bytes], validity: pa.Buffer | None = None) -> pa.Array:
-    offsets = array("q", accumulate(map(len, texts), initial=0))
-    buffers = [validity, pa.py_buffer(offsets), pa.py_buffer(b"".join(texts))]
-    return pa.Array.from_buffers(pa.large_string(), len(texts), buffers)
+def utf8_column(texts: Sequence[bytes]) -> pa.Array:
+    return _strings(map(len, texts), b"".join(texts), None)
 
 
 def text_column(texts: Sequence[str | None]) -> pa.Array:
-    return utf8_column([text.encode() if text else b"" for text in texts], _validity(texts))
+    if not any(texts) and "" not in texts:
+        return pa.nulls(len(texts), pa.large_string())
+    validity = _validity(texts)
+    present = cast(Sequence[str], texts) if validity is None else [text or "" for text in texts]
+    joined = "".join(present)
+    return _strings(map(len, present if joined.isascii() else map(str.encode, present)), joined.encode(), validity)
 
 
 def integer_column(numbers: Sequence[int | None]) -> pa.Array:
-    values = array("q", [number or 0 for number in numbers])
-    return pa.Array.from_buffers(pa.int64(), len(numbers), [_validity(numbers), pa.py_buffer(values)])
+    validity = _validity(numbers)
+    values = array("q", cast(Sequence[int], numbers) if validity is None else [number or 0 for number in numbers])
+    return pa.Array.from_buffers(pa.int64(), len(numbers), [validity, pa.py_buffer(values)])
 
 
-def _validity(values: Sequence[object]) -> pa.Buffer:
+def _strings(sizes: Iterable[int], joined: bytes, validity: pa.Buffer | None) -> pa.Array:
+    offsets = array("q", list(accumulate(sizes, initial=0)))
+    buffers = [validity, pa.py_buffer(offsets), pa.py_buffer(joined)]
+    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
+
+
+def _validity(values: Sequence[object]) -> pa.Buffer | None:
+    if all(values):
+        return None
     bits = "".join(["0" if value is None else "1" for value in reversed(values)])
-    return pa.py_buffer(int(bits or "0", 2).to_bytes(len(values) // 8 + 1, "little"))
+    return pa.py_buffer(int(bits, 2).to_bytes(len(values) // 8 + 1, "little"))
 
 
 @cache

@@ -38,6 +38,7 @@ def ingest(
     """
     from tracemelon.cli.loading import load_paths, say_summary, use_policy
     from tracemelon.ingest.store.opening import open_store
+    from tracemelon.ingest.workers import collect_garbage_rarely
 
     if master is not None:
         sys.exit(0 if load_on_spark(master, paths, policy_path, spark_folder, store_path) else 1)
@@ -45,6 +46,7 @@ def ingest(
         raise click.UsageError("--spark-folder needs --spark MASTER.")
     if not paths:
         raise click.UsageError("Missing argument 'PATHS...'.")
+    collect_garbage_rarely()
     with open_store(store_path) as store:
         use_policy(store, policy_path)
         report = load_paths(store, paths)

@@ -22,7 +22,7 @@ from tracemelon.ingest.readers.wire import Signal
 from tracemelon.queries.errors import UserError
 from tracemelon.queries.span import Span
 
-BATCH_SPANS = 2000
+BATCH_SPANS = 256  # few enough to stay in the processor's cache until they are staged
 
 
 def read(part: Part) -> Iterator[list[Span] | Problem]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from loky import get_reusable_executor
 
-from tracemelon.ingest.workers import ResultT, TaskT, _prepare_worker, core_count
+from tracemelon.ingest.workers import ResultT, TaskT, core_count, prepare_worker
 
 _IDLE_SECONDS = 60
 
@@ -21,4 +21,4 @@ def on_kept_workers(work: Callable[[TaskT], ResultT], tasks: Sequence[TaskT]) ->
 
 def _prepare(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # after Ctrl-C the server still stores what it has received
-    _prepare_worker(parent)
+    prepare_worker(parent)

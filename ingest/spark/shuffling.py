@@ -22,7 +22,7 @@ from tracemelon.queries.database import connect, sql_file
 Batches = Iterator[pa.RecordBatch]
 
 _KEYS = ["trace_id", "span_id", "start_ns", "session_key", "session_key_rank", "is_log"]
-_SPANS_PER_BUCKET = 50_000  # judging takes about 4 KB of memory per span
+_SPANS_PER_BUCKET = 50_000  # judging takes about 3 KB of memory per span
 _KEYS_PER_TASK = 1_000_000
 _ROWS_AT_A_TIME = 2048
 _ROW_BITS = 32  # a `staged_row` is a piece's number, and then a row's number in these bits

@@ -13,7 +13,7 @@ from tracemelon.queries.judgement.tables import RESULT_TABLES
 from tracemelon.queries.policy.model import Policy
 
 _FEWEST_PER_BUCKET = 30_000
-_MOST_PER_BUCKET = 70_000  # judging takes about 4 KB of memory per span
+_MOST_PER_BUCKET = 100_000  # judging takes 0.35 s to plan, and about 3 KB of memory per span
 
 
 def judge_into_store(

@@ -62,7 +62,7 @@ class ResultReader:
 
     def __init__(self, policy: Policy) -> None:
         self._tool_policy = lru_cache(maxsize=4096)(policy.tool)
-        self._returned: dict[tuple[str, str | None], tuple[Any, Result]] = {}
+        self._returned: dict[tuple[str, str | None], tuple[tuple[Any, Any], Result]] = {}
 
     def read(self, value: Any, tool: str | None) -> Result:
         reading = read_result(value, self._tool_policy(tool or ""))
@@ -81,16 +81,16 @@ class ResultReader:
         )
 
     def read_returned(self, value: Any, trace_id: str, mention: Mention) -> Result:
-        result = self.read(value, mention.tool)
+        spellings = value, decoded(value)
+        result = self.read(spellings[1], mention.tool)
         if mention.call_id:
-            self._returned[trace_id, mention.call_id] = value, result
+            self._returned[trace_id, mention.call_id] = spellings, result
         return result
 
     def read_handed(self, value: Any, trace_id: str, mention: Mention) -> Result | None:
-        if known := self._returned.pop((trace_id, mention.call_id), None):
-            returned, result = known
-            if value == returned or value == decoded(returned):
-                return result
+        spellings, result = self._returned.pop((trace_id, mention.call_id), ((), None))
+        if value in spellings:
+            return result
         return None if value is None else self.read(value, mention.tool)
 
 

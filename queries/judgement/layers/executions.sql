@@ -108,3 +108,5 @@ SELECT
         false
     ) AS is_refusal
 FROM facts;
+
+DROP TABLE _said;

@@ -1,11 +1,9 @@
 CREATE MACRO _time(ns) AS make_timestamp(ns // 1000);
 
 -- Trace text for use inside a sentence: on one line, and short.
-CREATE MACRO _excerpt(text, most := 160) AS CASE
-    WHEN length(text) > most THEN regexp_replace(left(text, most - 1), '\s+', ' ', 'g') || '…'
-    WHEN contains(text, chr(10)) THEN regexp_replace(text, '\s+', ' ', 'g')
-    ELSE text
-END;
+CREATE MACRO _excerpt(text, most := 160) AS regexp_replace(
+    regexp_replace(left(text, most + 1), '(?s)^(.{' || most - 1 || '})..$', '\1…'), '\s\s+|[\n\r\t]', ' ', 'g'
+);
 
 -- Evidence for use inside a sentence: of an error body, only what it says in words.
 CREATE MACRO _words_under(keys, body) AS

@@ -83,3 +83,5 @@ SELECT
         if(is_empty, 'Empty result', 'No cause recorded')
     ) END AS template
 FROM judged;
+
+DROP TABLE _attempts;

@@ -3,7 +3,7 @@
 CREATE TABLE _problems AS
 WITH doubtful_calls AS (
     SELECT
-        *,
+        run, n, tool, template, outcome, recovered, is_empty, is_red, exception_type, _gist(evidence) AS gist,
         (has_span AND n IN (SELECT tool_n FROM _reds)) OR red_above IN (SELECT n FROM _reds) AS shows_red
     FROM _tool_calls
     WHERE outcome IN ('error', 'degraded', 'unverified')
@@ -21,10 +21,10 @@ calls AS (
         tool || CASE
             WHEN outcome = 'unverified' AND is_empty THEN ' came back empty: a true zero, or a swallowed error.'
             WHEN outcome = 'unverified' THEN ' may have failed: its result was not recorded.'
-            WHEN recovered THEN ' failed, and worked later: ' || _gist(evidence)
-            WHEN outcome = 'degraded' THEN ' returned only part of its result: ' || _gist(evidence)
-            WHEN is_red OR shows_red THEN ' failed: ' || _gist(evidence)
-            ELSE ' failed behind a green span: ' || _gist(evidence)
+            WHEN recovered THEN ' failed, and worked later: ' || gist
+            WHEN outcome = 'degraded' THEN ' returned only part of its result: ' || gist
+            WHEN is_red OR shows_red THEN ' failed: ' || gist
+            ELSE ' failed behind a green span: ' || gist
         END AS sentence,
         exception_type, 2 AS priority
     FROM doubtful_calls

@@ -107,3 +107,6 @@ POSITIONAL JOIN _normal;
 
 -- One row per span: the ids that results are stored under.
 CREATE VIEW _ids AS SELECT rowid::INTEGER + 1 AS n, session_id, trace_id, span_id FROM _normal;
+
+DROP TABLE _numbered;
+DROP TABLE _inherited;

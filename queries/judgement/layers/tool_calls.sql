@@ -87,3 +87,5 @@ FROM _model_calls
 WHERE run NOT IN (SELECT run FROM _mentions UNION SELECT run FROM _spans WHERE is_control_flow)
 GROUP BY run
 HAVING asked_n < max(n);
+
+DROP TABLE _outcomes;
