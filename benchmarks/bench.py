@@ -1,7 +1,8 @@
 """What the benchmarks share: their inputs, a scratch folder, and the way that results are printed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -34,17 +35,18 @@ class Bench:
     def ingest(self, dump: Path, store: Path) -> Use:
         return measure(*TRACEMELON, "ingest", dump, "--db", store)
 
-    def seconds_to_ingest(self, dump: Path) -> float:
-        """The median, into new stores."""
-        times = []
-        for _ in range(self.repeats):
-            times.append(self.ingest(dump, store := self.new_store()).seconds)
-            store.unlink()
-        return median(times)
+    def ingest_anew(self, dump: Path) -> Use:
+        use = self.ingest(dump, store := self.new_store())
+        store.unlink()
+        return use
 
-    @cached_property
-    def plain_seconds(self) -> float:
-        return self.seconds_to_ingest(self.dump(SMALL_SPANS))
+    def in_turns(self, *jobs: Callable[[], Use]) -> list[float]:
+        """The median seconds of each. They take turns, so that a busy spell of the machine slows them alike."""
+        rounds = [[job().seconds for job in jobs] for _ in range(self.repeats)]
+        return [median(times) for times in zip(*rounds, strict=True)]
+
+    def ingest_in_turns(self, *dumps: Path) -> list[float]:
+        return self.in_turns(*(partial(self.ingest_anew, dump) for dump in dumps))
 
     @cached_property
     def large(self) -> tuple[Path, Use]:

@@ -76,7 +76,7 @@ def upload(bench: Bench) -> None:
 
         page.locator("input[type=file]").wait_for(state="attached")
         seconds = _seconds(drop_and_wait)
-    say_ratio("Upload: time against the command line", seconds, bench.plain_seconds)
+    say_ratio("Upload: time against the command line", seconds, *bench.ingest_in_turns(bench.dump(SMALL_SPANS)))
 
 
 def _with_a_long_trace(bench: Bench) -> Path:

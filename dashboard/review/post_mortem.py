@@ -8,6 +8,7 @@ import msgspec
 from tracemelon.dashboard.review import wording
 from tracemelon.dashboard.review.media import Text
 from tracemelon.dashboard.ui import formats
+from tracemelon.dashboard.ui.labels import MARK_LABELS
 from tracemelon.queries.printable import printable
 from tracemelon.queries.prose.masking import mask_secrets
 from tracemelon.queries.review.diagnosis import diagnose, headline, other_concerns
@@ -62,7 +63,7 @@ def _about_the_session(review: SessionReview, medium: Text) -> Iterator[str]:
     if mark := review.session.mark:
         when: list[Part] = [mark.time, " UTC. "] if mark.time else []
         note = [Quote(mark.note)] if mark.note else []
-        yield from section("Follow-up", [Statement(wording.MARK_LABELS[mark.status], [*when, *note])])
+        yield from section("Follow-up", [Statement(MARK_LABELS[mark.status], [*when, *note])])
     if call := review.suspect:
         yield medium.heading(["The call to ", Name(call.tool or "an unnamed tool")], 2)
         yield medium.paragraph(["Trace ", Name(call.trace_id), ", span ", Name(call.span_id)])

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from tracemelon.dashboard.ui import formats
-from tracemelon.dashboard.ui.labels import MARK_LABELS as MARK_LABELS
 from tracemelon.dashboard.ui.labels import OUTCOME_LABELS
 from tracemelon.queries.review.model import Budget, Call, Place, Review, SessionReview, Step, TraceReview
 from tracemelon.queries.review.sentences import Name, Part

@@ -18,6 +18,7 @@ SCENARIOS = {
     "mcp_is_error": (FAILED, {"error"}),
     "raised": (FAILED, {"error"}),
     "retried": ({"degraded"}, {"error", "ok"}),
+    "bad_arguments": ({"degraded"}, {"error", "ok"}),
     "partial": ({"degraded"}, {"degraded"}),
     "legit_empty": ({"unverified"}, {"unverified"}),
     "no_content": ({"unverified"}, {"unverified"}),
