@@ -1,14 +1,14 @@
 """Writes spans as OTLP JSON or Parquet, either of which loads back to the same spans."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any, BinaryIO
 
 import msgspec
 
 from tracemelon.ingest.readers.logs import BODY, SEVERITY_NUMBER, SEVERITY_TEXT
-from tracemelon.queries.span import Attributes, Span
+from tracemelon.queries.span import Span
 
 _ENCODER = msgspec.json.Encoder()
 _SPANS_PER_LINE = 512
@@ -33,10 +33,10 @@ def _grouped(spans: list[Span], scopes_key: str, records_key: str) -> list[dict[
         group = list(members)
         resource, scope = group[0].resource, group[0].scope
         scoped = {
-            "scope": _present(name=scope.name, version=scope.version, attributes=_pairs(scope.attributes)),
+            "scope": _present(name=scope.name, version=scope.version, attributes=key_values(scope.attributes)),
             records_key: [_log_record(span) if span.is_log else _span(span) for span in group],
         }
-        groups.append({"resource": {"attributes": _pairs(resource)}, scopes_key: [scoped]})
+        groups.append({"resource": {"attributes": key_values(resource)}, scopes_key: [scoped]})
     return groups
 
 
@@ -50,9 +50,9 @@ def _span(span: Span) -> dict[str, Any]:
         kind=span.kind,
         startTimeUnixNano=_time(span.start_ns),
         endTimeUnixNano=_time(span.end_ns),
-        attributes=_pairs(span.attributes),
+        attributes=key_values(span.attributes),
         events=[
-            _present(timeUnixNano=_time(event.time_ns), name=event.name, attributes=_pairs(event.attributes))
+            _present(timeUnixNano=_time(event.time_ns), name=event.name, attributes=key_values(event.attributes))
             for event in span.events
         ],
         links=[
@@ -60,7 +60,7 @@ def _span(span: Span) -> dict[str, Any]:
                 traceId=link.trace_id,
                 spanId=link.span_id,
                 traceState=link.trace_state,
-                attributes=_pairs(link.attributes),
+                attributes=key_values(link.attributes),
             )
             for link in span.links
         ],
@@ -79,7 +79,7 @@ def _log_record(log: Span) -> dict[str, Any]:
         severityNumber=lifted(SEVERITY_NUMBER, int),
         severityText=lifted(SEVERITY_TEXT, str),
         body=None if attributes.get(BODY) is None else _any_value(attributes.pop(BODY)),
-        attributes=_pairs(attributes),
+        attributes=key_values(attributes),
         traceId=log.trace_id,
         spanId=log.parent_span_id,
         eventName=log.name,
@@ -95,7 +95,7 @@ def _time(time_ns: int | None) -> str | None:
     return None if time_ns is None else str(time_ns)
 
 
-def _pairs(attributes: Attributes) -> list[dict[str, Any]]:
+def key_values(attributes: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [{"key": key, "value": _any_value(value)} for key, value in attributes.items()]
 
 
@@ -109,10 +109,10 @@ def _any_value(value: Any) -> dict[str, Any]:
             return {"intValue": str(value)}
         case float():
             return {"doubleValue": value}
-        case list():
+        case list() | tuple():
             return {"arrayValue": {"values": [_any_value(item) for item in value]}}
         case dict():
-            return {"kvlistValue": {"values": _pairs(value)}}
+            return {"kvlistValue": {"values": key_values(value)}}
     return {}
 
 

@@ -1,6 +1,5 @@
 """The OpenTelemetry SDK with seeded ids and a simulated clock, written out as OTLP JSON lines."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from random import Random
@@ -15,6 +14,7 @@ from opentelemetry.sdk.trace.id_generator import IdGenerator
 from opentelemetry.sdk.trace.sampling import ALWAYS_ON
 from opentelemetry.trace import Tracer
 
+from tracemelon.ingest.export import key_values
 from tracemelon.sample_traces.harness.recorder import Recorder
 
 SCOPE = "tracemelon.sample_traces"
@@ -77,7 +77,7 @@ class Recording:
         self._finished.clear()
         self.span_count += len(spans)
         resource_spans = {
-            "resource": {"attributes": _key_values(spans[0].resource.attributes)},
+            "resource": {"attributes": key_values(spans[0].resource.attributes)},
             "scopeSpans": [{"scope": {"name": SCOPE}, "spans": [_span(span) for span in spans]}],
         }
         return msgspec.json.encode({"resourceSpans": [resource_spans]}) + b"\n"
@@ -95,30 +95,11 @@ def _span(span: ReadableSpan) -> dict[str, Any]:
         "kind": span.kind.value + 1,  # OTLP keeps 0 for "unspecified"
         "startTimeUnixNano": str(span.start_time),
         "endTimeUnixNano": str(span.end_time),
-        "attributes": _key_values(span.attributes),
+        "attributes": key_values(span.attributes or {}),
         "events": [
-            {"timeUnixNano": str(event.timestamp), "name": event.name, "attributes": _key_values(event.attributes)}
+            {"timeUnixNano": str(event.timestamp), "name": event.name, "attributes": key_values(event.attributes or {})}
             for event in span.events
         ],
         "status": {key: value for key, value in status.items() if value},
     }
     return {key: value for key, value in fields.items() if value}
-
-
-def _key_values(attributes: Mapping[str, object] | None) -> list[dict[str, Any]]:
-    return [{"key": key, "value": _any_value(value)} for key, value in (attributes or {}).items()]
-
-
-def _any_value(value: object) -> dict[str, Any]:
-    match value:
-        case str():
-            return {"stringValue": value}
-        case bool():
-            return {"boolValue": value}
-        case int():
-            return {"intValue": str(value)}
-        case float():
-            return {"doubleValue": value}
-        case tuple() | list():
-            return {"arrayValue": {"values": [_any_value(item) for item in value]}}
-    raise TypeError(f"Not an attribute value: {value!r}")

@@ -11,7 +11,8 @@ FROM shuffled
 JOIN traces USING (trace_id)
 ORDER BY traces.session_id, trace_id;
 
-CREATE VIEW kept AS SELECT * EXCLUDE (session_id, was_in_store) FROM shuffled SEMI JOIN kept_sessions USING (session_id);
+CREATE VIEW kept AS
+SELECT * EXCLUDE (session_id, was_in_store) FROM shuffled SEMI JOIN kept_sessions USING (session_id);
 
 -- As in the store.
 CREATE VIEW elsewhere AS

@@ -4,7 +4,9 @@ WITH keys AS (
     SELECT staged_row, trace_id, span_id FROM staged_spans
 ),
 stored AS (
-    SELECT trace_id, span_id FROM records WHERE trace_id IN (SELECT trace_id FROM traces SEMI JOIN keys USING (trace_id))
+    SELECT trace_id, span_id
+    FROM records
+    WHERE trace_id IN (SELECT trace_id FROM traces SEMI JOIN keys USING (trace_id))
 ),
 firsts AS (
     SELECT trace_id, span_id, min(staged_row) AS first_row FROM keys GROUP BY ALL HAVING count(*) > 1

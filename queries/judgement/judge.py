@@ -22,14 +22,15 @@ def judge(normal_form: Sequence[Path], policy: Policy, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     with connect(threads=1, temp_directory=str(out / "spill"), disabled_optimizers=_UNHELPFUL) as connection:
         _load(connection, normal_form)
-        _run_layers(connection, "macros", "spans", "model_calls", "mentions")
-        _run_layers(connection, "ledger", "executions", "decisions", "attempts")
+        _run_layers(connection, "macros", "spans", "model_members", "model_calls", "usage")
+        _run_layers(connection, "mentions", "ledger", "calls", "inner_spans", "executions", "decisions", "attempts")
         load_lookups(connection, policy)
-        _run_layers(connection, "costs", "outcomes", "tool_calls", "runs", "reds", "stops")
-        _run_layers(connection, "steps", "budgets", "gates", "commits", "doubts")
+        _run_layers(connection, "outcomes", "tool_calls", "traces", "endings", "reds", "stops", "runs")
+        _run_layers(connection, "costs", "spending", "compactions", "steps", "overruns", "budgets")
+        _run_layers(connection, "gates", "permissions", "commits", "doubts")
         read_answers(connection, policy)
         _run_rules(connection)
-        _run_layers(connection, "findings", "problems", "coverage")
+        _run_layers(connection, "findings", "problems", "verdicts", "coverage")
         _write_results(connection, out)
 
 

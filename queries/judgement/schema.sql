@@ -91,7 +91,8 @@ CREATE OR REPLACE TABLE tool_calls (
 -- kind: failed_call, partial_result, recovered_call, unverified_call, failed_model_call, recovered_model_call, crash,
 -- no_answer, cut_off, nothing_recorded, or a rule that fails the run.
 CREATE OR REPLACE TABLE problems (
-    session_id VARCHAR, trace_id VARCHAR, span_id VARCHAR, kind VARCHAR, verdict VARCHAR, tool VARCHAR, template VARCHAR,
+    session_id VARCHAR, trace_id VARCHAR, span_id VARCHAR, kind VARCHAR, verdict VARCHAR, tool VARCHAR,
+    template VARCHAR,
     sentence VARCHAR USING COMPRESSION zstd
 );
 

@@ -1,5 +1,6 @@
 -- One row per trace in `normal_spans`: the session that it belongs to.
--- A standard key beats a framework's own, and then the earliest span decides. With no key, the trace is its own session.
+-- A standard key beats a framework's own, and then the earliest span decides.
+-- With no key, the trace is its own session.
 SELECT
     trace_id,
     coalesce(

@@ -25,7 +25,8 @@ FROM _readable_records
 WHERE is_log;
 
 -- One row per way of instrumenting, replayed on a table of tool calls. A failure is an error or a degraded result.
--- unverified: calls that may be failures too. all_green_sessions: they have a failure, and none of their calls is flagged.
+-- unverified: calls that may be failures too.
+-- all_green_sessions: they have a failure, and none of their calls is flagged.
 CREATE OR REPLACE MACRO detection_gaps_in(calls) AS TABLE
 WITH replayed AS (
     SELECT

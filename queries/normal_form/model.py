@@ -41,9 +41,8 @@ class Decision(Row):
 class Mention(Row):
     """What one span says about one tool call. The ledger joins the mentions of a call."""
 
-    kind: Literal[
-        "request", "execution", "result", "no_result", "decision"
-    ]  # no_result: a prompt holds only its request
+    # no_result: a prompt holds only its request
+    kind: Literal["request", "execution", "result", "no_result", "decision"]
     call_id: str | None = None
     tool: str | None = None
     arguments: str | None = None  # canonical JSON, cut like a result's text
@@ -69,9 +68,7 @@ class NormalSpan(Row):
     end_ns: int | None
     role: Role
     is_log: bool | None = None
-    is_entry: bool | None = (
-        None  # a server's or consumer's span: the run's root even when its caller is not in the dump
-    )
+    is_entry: bool | None = None  # a server's or consumer's span: a run's root even when its caller is not in the dump
     service: str | None = None
     service_version: str | None = None
     instrumentation: str | None = None

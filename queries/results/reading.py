@@ -31,9 +31,8 @@ class Reading(msgspec.Struct, frozen=True, gc=False):
     state: State
     value: Any  # the result without its envelopes: JSON's types
     text: str  # the same, as text or compact JSON
-    evidence: str | None = (
-        None  # for every state but "data": the deciding fragment, quoted from `text` where it is there
-    )
+    # for every state but "data": the deciding fragment, quoted from `text` where it is there
+    evidence: str | None = None
     error_code: str | None = None  # the result's own code: "QUOTA", "403", "ValueError"
     cause: Cause | None = None
     has_data: bool = False  # an error body carries none; a batch with one failed item does

@@ -10,7 +10,9 @@ WITH matches AS (
     FROM sessions
     WHERE lower(session_id) = $name OR contains(lower(session_id), $part)
     UNION ALL
-    SELECT session_id, cause_trace_id, NULL, 'user' FROM sessions WHERE lower(user_id) = $name OR contains(lower(user_id), $part)
+    SELECT session_id, cause_trace_id, NULL, 'user'
+    FROM sessions
+    WHERE lower(user_id) = $name OR contains(lower(user_id), $part)
     UNION ALL
     SELECT session_id, trace_id, NULL, 'trace_id'
     FROM traces
@@ -20,7 +22,10 @@ WITH matches AS (
     UNION ALL
     SELECT session_id, trace_id, span_id, 'error' FROM tool_calls
     WHERE outcome IN ('error', 'degraded')
-        AND (lower(error_code) = $name OR cause = $name OR contains(lower(error_code), $part) OR regexp_matches(evidence, $pattern))
+        AND (
+            lower(error_code) = $name OR cause = $name OR contains(lower(error_code), $part)
+            OR regexp_matches(evidence, $pattern)
+        )
     UNION ALL
     SELECT session_id, trace_id, span_id, if(outcome = 'ok', 'tool', 'doubtful_tool')
     FROM tool_calls

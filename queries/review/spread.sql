@@ -26,7 +26,8 @@ totals AS (
 )
 SELECT
     *,
-    (SELECT coalesce(list({version: version, calls: calls, alike: alike} ORDER BY since, version), []) FROM versions) AS versions,
+    (SELECT coalesce(list({version: version, calls: calls, alike: alike} ORDER BY since, version), []) FROM versions)
+        AS versions,
     (
         SELECT {template: template, sessions: count(DISTINCT session_id)}
         FROM calls, totals

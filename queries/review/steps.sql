@@ -8,12 +8,15 @@ WITH steps AS (
         {
             tool: tool, outcome: outcome, is_red: is_red, has_span: has_span, recovered: recovered, is_empty: is_empty,
             error_code: error_code, evidence: evidence, template: template, arguments: arguments, result: result,
-            handed: handed, result_characters: result_characters, trace_id: trace_id, span_id: span_id, position: position
+            handed: handed, result_characters: result_characters, trace_id: trace_id, span_id: span_id,
+            position: position
         } AS call
     FROM tool_calls
     WHERE session_id = $session_id AND list_contains($traces, trace_id)
     UNION ALL BY NAME
-    SELECT trace_id, span_id, start_time, if(failed, 'model_failure', 'remark') AS kind, 2 AS tie, left(remark, $longest) AS text
+    SELECT
+        trace_id, span_id, start_time, if(failed, 'model_failure', 'remark') AS kind, 2 AS tie,
+        left(remark, $longest) AS text
     FROM model_calls
     WHERE session_id = $session_id AND list_contains($traces, trace_id) AND (failed OR remark <> '')
     UNION ALL BY NAME

@@ -6,6 +6,8 @@ SELECT
     start_time <= (SELECT max(start_time) FROM model_calls WHERE session_id = $session_id) AS model_went_on
 FROM tool_calls
 WHERE session_id = $session_id AND trace_id = $trace_id
-    AND (outcome IN ('error', 'degraded', 'unverified') OR (outcome = 'not_run' AND span_id = $span_id AND tool = $tool))
+    AND (
+        outcome IN ('error', 'degraded', 'unverified') OR (outcome = 'not_run' AND span_id = $span_id AND tool = $tool)
+    )
 ORDER BY span_id = $span_id DESC, tool = $tool DESC, left_a_gap DESC, outcome = 'error' DESC, position DESC
 LIMIT 1

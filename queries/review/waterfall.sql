@@ -2,7 +2,9 @@
 -- start_ms: from its trace's start. A time of zero was not recorded.
 -- IN (SELECT unnest(...)) reads a million spans in 6 ms, where list_contains takes 35.
 WITH records AS (
-    SELECT trace_id, span_id, parent_span_id, name, is_red, is_log, nullif(start_ns, 0) AS start_ns, nullif(end_ns, 0) AS end_ns
+    SELECT
+        trace_id, span_id, parent_span_id, name, is_red, is_log, nullif(start_ns, 0) AS start_ns,
+        nullif(end_ns, 0) AS end_ns
     FROM _readable_records
     WHERE trace_id IN (SELECT unnest($traces))
 ),
@@ -22,7 +24,9 @@ worst AS (
     QUALIFY row_number() OVER (
         PARTITION BY trace_id, span_id
         ORDER BY
-            list_position(['erroring', 'silent_failure', 'finding', 'degraded', 'unverified'], coalesce(verdict, 'finding')),
+            list_position(
+                ['erroring', 'silent_failure', 'finding', 'degraded', 'unverified'], coalesce(verdict, 'finding')
+            ),
             outcome = 'not_run', outcome
     ) = 1
 )

@@ -1,4 +1,5 @@
--- One row per record that may hold the prompt of the span $span_id: itself, its log records and its parent. Newest first.
+-- One row per record that may hold the prompt of the span $span_id: itself, its log records and its parent.
+-- Newest first.
 WITH trace AS (
     SELECT span_id, parent_span_id FROM records WHERE trace_id = $trace_id
 )

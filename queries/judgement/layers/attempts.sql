@@ -35,7 +35,9 @@ without_span AS (
         -- After a rejection, what the model is handed is the refusal, unless it is plainly the tool's own data.
         coalesce(decided.decision IN ('rejected', 'pending'), false) AND NOT coalesce(
             traced.session IS NULL AND handed.result.state = 'data' AND handed.result.text LIKE '{%'
-            AND NOT regexp_matches(handed.result.text, '(?i)reject|den[iy]|declin|refus|approv|pending|cancel|거[부절]|승인'),
+            AND NOT regexp_matches(
+                handed.result.text, '(?i)reject|den[iy]|declin|refus|approv|pending|cancel|거[부절]|승인'
+            ),
             false
         ) AS is_held,
         coalesce(asker.n < next_steps.last_n, false) AS model_went_on,

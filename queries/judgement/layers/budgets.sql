@@ -1,26 +1,3 @@
--- One row per session: its tokens and cost. One unpriced call makes the cost unknown, unless its agent recorded a total.
-CREATE TABLE _spending AS
-WITH per_run AS (
-    SELECT
-        session, run,
-        sum(input_tokens) AS input_tokens, sum(output_tokens) AS output_tokens, sum(cache_read_tokens) AS cache_read_tokens,
-        if(count(cost_usd) = count(*), sum(cost_usd), NULL) AS summed_usd
-    FROM _costs
-    GROUP BY session, run
-),
-totals AS (
-    SELECT run, try_cast(max(cost_usd) AS DECIMAL(18, 9)) AS total_usd FROM _spans WHERE role = 'agent' GROUP BY run
-)
-SELECT
-    session,
-    sum(input_tokens)::BIGINT AS input_tokens,
-    sum(output_tokens)::BIGINT AS output_tokens,
-    sum(cache_read_tokens)::BIGINT AS cache_read_tokens,
-    if(count(coalesce(summed_usd, total_usd)) = count(*), sum(coalesce(summed_usd, total_usd))::DOUBLE, NULL) AS cost_usd
-FROM per_run
-LEFT JOIN totals USING (run)
-GROUP BY session;
-
 -- One row per run and budget. With sub-agents, steps are those of the agent nearest its limit.
 CREATE TABLE _run_budgets AS
 WITH loops AS (
@@ -52,7 +29,8 @@ uses AS (
         },
         {
             budget: 'tokens_per_turn', used: tokens,
-            in_trace: coalesce(totals.limit_tokens, agent.limit_tokens), in_policy: _policy.tokens_per_turn, reference: 8000.0
+            in_trace: coalesce(totals.limit_tokens, agent.limit_tokens), in_policy: _policy.tokens_per_turn,
+            reference: 8000.0
         },
         {
             budget: 'cost_usd', used: _spending.cost_usd,
@@ -76,7 +54,10 @@ measured AS (
 ),
 exhausted AS (
     -- A stop that does not name its budget is put down to the one that was most used.
-    SELECT run, coalesce(any_value(stop.budget), arg_max(measured.budget, (coalesce(used / allowed, 0), measured.budget))) AS budget
+    SELECT
+        run,
+        coalesce(any_value(stop.budget), arg_max(measured.budget, (coalesce(used / allowed, 0), measured.budget)))
+            AS budget
     FROM _budget_stops AS stop
     JOIN measured USING (run)
     GROUP BY run

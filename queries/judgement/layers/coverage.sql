@@ -50,7 +50,10 @@ SELECT session, list_filter([
     if(tools.session IS NOT NULL AND NOT _policy.names_drafts, 'draft_tools', NULL),
     if(
         tools.session IS NOT NULL
-        AND (NOT _policy.names_roles OR session IN (SELECT session FROM _permissions WHERE needs_a_role AND allowed IS NULL)),
+        AND (
+            NOT _policy.names_roles
+            OR session IN (SELECT session FROM _permissions WHERE needs_a_role AND allowed IS NULL)
+        ),
         'roles', NULL
     )
 ], lambda lack: lack IS NOT NULL) AS lacks

@@ -16,7 +16,8 @@ waiting AS (
     LEFT JOIN _mentions AS handed ON handed.m = handed_m
     WHERE coalesce(handed.n > (SELECT max(n) FROM _model_calls WHERE run = request.run AND end_ns <= paused_ns), true)
         AND NOT EXISTS (
-            FROM _executions WHERE _executions.call = _calls.call AND _executions.run = request.run AND start_ns < paused_ns
+            FROM _executions
+            WHERE _executions.call = _calls.call AND _executions.run = request.run AND start_ns < paused_ns
         )
 )
 SELECT call, paused_ns
@@ -43,7 +44,8 @@ signs AS (
         decided.arguments, decided.arguments_digest, request.arguments AS requested_arguments,
         coalesce(decided.decision.decision IN ('approved', 'rejected'), false) AS is_recorded,
         coalesce(executed.paused_ns, held.paused_ns) AS paused_at_ns,
-        paused_at_ns IS NOT NULL OR coalesce(decided.decision.decision = 'paused' OR handed.result.state = 'paused', false) AS was_paused,
+        (paused_at_ns IS NOT NULL OR decided.decision.decision = 'paused' OR handed.result.state = 'paused') IS true
+            AS was_paused,
         coalesce(refused_ns, if(handed.result.state = 'rejected' AND ran_ns IS NULL, handed.at_ns, NULL)) AS refusal_ns,
         coalesce(ran_ns, if(handed.result.state IS DISTINCT FROM 'paused', handed.at_ns, NULL)) AS resumed_ns,
         coalesce(_calls.asked_ns, paused_at_ns) AS asked_ns

@@ -20,7 +20,9 @@ JOIN (SELECT run, reply FROM _runs JOIN (SELECT n AS said_n, reply FROM _spans) 
 CREATE MACRO _turns_up_to(runs) AS TABLE
 SELECT session, run, asked.question, said.reply
 FROM _runs
-JOIN (SELECT session, max(run) AS last_run FROM _runs WHERE run IN (SELECT unnest(runs)) GROUP BY session) USING (session)
+JOIN (
+    SELECT session, max(run) AS last_run FROM _runs WHERE run IN (SELECT unnest(runs)) GROUP BY session
+) USING (session)
 LEFT JOIN (SELECT n, question FROM _spans) AS asked ON asked.n = question_n
 LEFT JOIN (SELECT n, reply FROM _spans) AS said ON said.n = said_n
 WHERE run <= last_run

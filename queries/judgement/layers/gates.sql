@@ -6,7 +6,8 @@ WITH decided_calls AS (
     SELECT _decisions.*, same_call, first_m, has_arguments
     FROM _decisions
     JOIN (
-        SELECT call, min(m) AS first_m, arg_min(same_call, m) AS same_call, bool_or(arguments IS NOT NULL) AS has_arguments
+        SELECT
+            call, min(m) AS first_m, arg_min(same_call, m) AS same_call, bool_or(arguments IS NOT NULL) AS has_arguments
         FROM _tool_calls
         WHERE call IN (SELECT call FROM _decisions)
         GROUP BY call
@@ -39,7 +40,8 @@ SELECT
         WHEN own.decision = 'approved' AND NOT ran_before AND NOT came_too_late THEN 'own'
         WHEN own.decision = 'rejected' THEN NULL
         WHEN standing.call IS NOT NULL THEN 'standing'
-        WHEN (own.decision = 'approved' AND ran_before) OR (own.call IS NULL AND earlier.decision = 'approved') THEN 'reused'
+        WHEN (own.decision = 'approved' AND ran_before) OR (own.call IS NULL AND earlier.decision = 'approved')
+            THEN 'reused'
     END AS cover,
     coalesce(own.decision, earlier.decision) = 'rejected' AS was_rejected,
     own.decision AS own_decision,
@@ -56,22 +58,3 @@ WHERE ran.is_gated OR own.call IS NOT NULL OR earlier.decision = 'rejected';
 -- One row per attempt of a gated tool that nothing allowed to run, and that nobody had refused.
 CREATE VIEW _unapproved_runs AS
 SELECT * FROM _gated_runs WHERE is_gated AND cover IS NULL AND own_decision IS DISTINCT FROM 'rejected';
-
--- One row per attempt, with whose it was. allowed: NULL when it took no effect, or the roles are not known on both sides.
-CREATE TABLE _permissions AS
-SELECT
-    m, call.n, call.session, call.tool, took_effect AND NOT call.is_handoff AS needs_a_role, holder.user_roles, policy.roles AS allowed_roles,
-    CASE
-        WHEN NOT _policy.names_roles OR NOT took_effect OR call.is_handoff THEN NULL
-        WHEN policy.roles IS NULL THEN false
-        WHEN list_contains(policy.roles, '*') THEN true
-        ELSE list_has_any(policy.roles, holder.user_roles)
-    END AS allowed
-FROM _tool_calls AS call
-JOIN _runs USING (run)
-LEFT JOIN _tool_policy AS policy USING (tool)
-LEFT JOIN (SELECT session, min(roles_n) AS n FROM _runs GROUP BY session) AS first_holder
-    ON first_holder.session = call.session
-LEFT JOIN (SELECT n, user_roles FROM _spans WHERE user_roles IS NOT NULL) AS holder
-    ON holder.n = coalesce(roles_n, first_holder.n)
-CROSS JOIN _policy;

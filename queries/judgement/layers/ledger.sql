@@ -14,7 +14,8 @@ WITH by_any_id AS (
 ),
 by_id AS MATERIALIZED (
     SELECT * REPLACE (
-        if(kind <> 'request' AND request_m IN (SELECT m FROM _mentions WHERE shares_its_id), NULL, request_m) AS request_m
+        if(kind <> 'request' AND request_m IN (SELECT m FROM _mentions WHERE shares_its_id), NULL, request_m)
+            AS request_m
     )
     FROM by_any_id
 ),
@@ -80,9 +81,11 @@ enclosed_decisions AS (
 loose_decisions AS (
     -- With neither a request nor a shared id, an approval is for the next run of that tool.
     SELECT decision.m, execution.call
-    FROM (FROM placed WHERE kind = 'decision' AND NOT was_requested AND call NOT IN (SELECT call FROM executions)) AS decision
+    FROM (FROM placed WHERE kind = 'decision' AND NOT was_requested AND call NOT IN (SELECT call FROM executions))
+        AS decision
     ASOF JOIN executions AS execution
-        ON execution.session = decision.session AND execution.tool = decision.tool AND decision.at_ns <= execution.end_ns
+        ON execution.session = decision.session AND execution.tool = decision.tool
+            AND decision.at_ns <= execution.end_ns
     WHERE (decision.call_id IS NULL OR execution.call_id IS NULL)
         AND (decision.decision <> 'rejected' OR decision.at_ns >= execution.at_ns
             OR decision.arguments_digest = execution.arguments_digest)
@@ -99,27 +102,3 @@ FROM placed
 LEFT JOIN enclosed_decisions USING (m)
 LEFT JOIN loose_decisions USING (m)
 LEFT JOIN nameless_errors USING (m);
-
--- One row per call, pointing at the mentions that matter.
-CREATE TABLE _calls AS
-SELECT
-    call,
-    any_value(session) AS session,
-    arg_min(tool, m) AS tool,
-    arg_min(call_id, m) AS call_id,
-    min(m) FILTER (_ledger.kind = 'request') AS request_m,
-    max(m) FILTER (_ledger.kind = 'execution') AS last_execution_m,
-    coalesce(
-        min(m) FILTER (_ledger.kind = 'result' AND result.state <> 'paused'),
-        min(m) FILTER (_ledger.kind = 'result')
-    ) AS handed_m,
-    coalesce(
-        max(m) FILTER (decision.decision IN ('approved', 'rejected')),
-        max(m) FILTER (_ledger.kind = 'decision')
-    ) AS decision_m,
-    min(coalesce(decision.asked_ns, if(decision.decision IN ('pending', 'paused'), at_ns, NULL))) AS asked_ns,
-    bool_or(_ledger.kind = 'no_result') AS lacks_its_result,
-    max(m) FILTER (_ledger.kind <> 'no_result') AS last_m
-FROM _ledger
-JOIN _mentions USING (m)
-GROUP BY call;

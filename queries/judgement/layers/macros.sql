@@ -17,7 +17,9 @@ CREATE MACRO _gist(evidence) AS _excerpt(coalesce(
 -- The fields of one JSON object that another lacks or has otherwise, as text. All of it, if there are none.
 CREATE MACRO _fields(object) AS map_entries(try_cast(try_cast(object AS JSON) AS MAP(VARCHAR, JSON)));
 CREATE MACRO _fields_not_in(object, other) AS coalesce(
-    nullif(array_to_string([it.key || ' ' || it.value FOR it IN _fields(object) IF it NOT IN _fields(other)], ', '), ''),
+    nullif(
+        array_to_string([it.key || ' ' || it.value FOR it IN _fields(object) IF it NOT IN _fields(other)], ', '), ''
+    ),
     object
 );
 

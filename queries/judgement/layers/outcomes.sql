@@ -25,7 +25,8 @@ WITH signs AS (
         END AS own_reading
     FROM _attempts
     LEFT JOIN _tool_policy AS policy USING (tool)
-    LEFT JOIN (SELECT DISTINCT session AS of_session, _bare_name(agent) AS name FROM _spans WHERE role = 'agent') AS target
+    LEFT JOIN (SELECT DISTINCT session AS of_session, _bare_name(agent) AS name FROM _spans WHERE role = 'agent')
+        AS target
         ON of_session = session AND target.name = _bare_name(policy.handoff_target)
 ),
 judged AS (
@@ -43,7 +44,10 @@ judged AS (
 )
 SELECT
     hands_off AS is_handoff,
-    * EXCLUDE (hands_off, vouched, result_tells, inner_code, inner_cause, inner_evidence, inner_template, error_cause, error_template),
+    * EXCLUDE (
+        hands_off, vouched, result_tells, inner_code, inner_cause, inner_evidence, inner_template, error_cause,
+        error_template
+    ),
     CASE WHEN is_failure THEN coalesce(
         CASE contract_status
             WHEN 'denied' THEN 'permission_denied'
@@ -74,7 +78,10 @@ SELECT
             error_text,
             inner_evidence,
             'the tool reported ' || contract_status,
-            if(is_empty AND NOT span_failed, 'empty result, which the policy says is never right: ' || result.text, NULL),
+            if(
+                is_empty AND NOT span_failed, 'empty result, which the policy says is never right: ' || result.text,
+                NULL
+            ),
             'its span is marked as failed, and gives no cause'
         )
     END AS evidence,

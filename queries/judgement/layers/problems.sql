@@ -47,14 +47,17 @@ of_the_run AS (
     WHERE run NOT IN (SELECT run FROM _budget_stops)
     UNION ALL
     SELECT
-        run, last_step_n, 'no_answer', NULL, run IN (SELECT run FROM _reds WHERE role <> 'request' OR tool_n IS NOT NULL),
+        run, last_step_n, 'no_answer', NULL,
+        run IN (SELECT run FROM _reds WHERE role <> 'request' OR tool_n IS NOT NULL),
         'The run ended without an answer.', 5
     FROM _runs
     WHERE stop_reason = 'no_answer'
     UNION ALL
     SELECT
         run, n, 'cut_off', NULL, false,
-        'The answer was cut off ' || if(finish_reason = 'length', 'at the limit for output tokens.', 'by a content filter.'), 1
+        'The answer was cut off '
+            || if(finish_reason = 'length', 'at the limit for output tokens.', 'by a content filter.'),
+        1
     FROM _model_calls
     WHERE finish_reason IN ('length', 'content_filter') AND n IN (SELECT answer_n FROM _runs)
     UNION ALL
@@ -90,22 +93,3 @@ FROM (
 JOIN _runs USING (run)
 -- A call that the user's stop cut short has not failed.
 WHERE (stop_reason = 'interrupted' AND exception_type = interrupted_by) IS NOT true;
-
--- One row per run: its verdict, and the problem that decides it.
-CREATE TABLE _verdicts AS
-WITH worst AS (
-    SELECT * FROM _problems
-    QUALIFY row_number() OVER (PARTITION BY run ORDER BY _severity_of(verdict) DESC, priority, n, kind, sentence) = 1
-)
-SELECT
-    run,
-    coalesce(verdict, 'healthy') AS verdict,
-    coalesce(cause_n, worst.n) AS cause_n,
-    coalesce(sentence, CASE stop_reason
-        WHEN 'awaiting_approval' THEN 'Nothing has failed; the run waits for an approval.'
-        WHEN 'interrupted' THEN 'Nothing failed before the user stopped the run.'
-        WHEN 'incomplete' THEN 'Nothing has failed so far; the trace does not show the end of the run.'
-        ELSE 'Nothing in the trace shows a failure.'
-    END) AS reason
-FROM _runs
-LEFT JOIN worst USING (run);

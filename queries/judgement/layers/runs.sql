@@ -1,97 +1,41 @@
--- One row per trace.
-CREATE TABLE _traces AS
-SELECT
-    run,
-    any_value(session) AS session,
-    min(start_ns) AS start_ns,
-    max(end_ns) AS end_ns,
-    coalesce(min(n) FILTER (parent_n IS NULL AND is_log IS NULL), run) AS root_n,
-    min(n) FILTER (role = 'agent') AS agent_n,
-    min(n) FILTER (user_id IS NOT NULL) AS user_n,
-    min(n) FILTER (user_roles IS NOT NULL) AS roles_n,
-    -- Where each message is a log record, a model call's last question is the current one.
-    arg_min(n, (depth, coalesce(if(role = 'message', model_above, NULL), n), -n)) FILTER (question IS NOT NULL)
-        AS question_n,
-    count(*) FILTER (is_log IS NULL) AS spans,
-    count(*) FILTER (is_red AND is_log IS NULL) AS red_spans,
-    bool_or(session_key IS NOT NULL) AS has_session_key,
-    bool_or(role = 'model' OR (role = 'tool' AND is_mcp_client IS NOT true)) AS has_calls,
-    -- A span ends after its children, so a root that has arrived means that the run is over.
-    bool_or(is_log IS NULL AND parent_n IS NULL AND (parent_span_id IS NULL OR role = 'agent' OR is_entry)) IS true
-        AS has_root
-FROM _spans
-GROUP BY run;
-
--- One row per trace of a session that did something. A session with no such trace keeps them all.
-CREATE TABLE _run_traces AS
-SELECT * EXCLUDE (is_active)
-FROM (
-    SELECT *, agent_n IS NOT NULL OR run IN (SELECT run FROM _model_calls UNION SELECT run FROM _tool_calls) AS is_active
-    FROM _traces
-    WHERE has_session_key OR has_calls
-)
-QUALIFY is_active = bool_or(is_active) OVER (PARTITION BY session);
-
--- One row per run with a model call or an agent's own reply: how its outermost agent ended.
--- answer_n: the span that answered, NULL if none did. said_n: the span that holds the answer's text.
-CREATE TABLE _endings AS
-WITH steps AS (
+-- One row per run of a session.
+CREATE TABLE _runs AS
+WITH signals AS (
     SELECT
         run,
-        arg_max(n, n - depth * 4_000_000_000) AS outermost_n,
-        max(n) FILTER (depth < 1000) AS latest_n
-    FROM _model_calls
+        bool_or(stop = 'paused') AS was_paused,
+        bool_or(stop = 'interrupted' AND tool_n IS NULL) AS was_interrupted,
+        bool_or(stop = 'interrupted' AND (role = 'agent' OR parent_n IS NULL) AND depth <= 1) AS agent_was_interrupted,
+        min(exception_type) FILTER (stop = 'interrupted') AS interrupted_by
+    FROM _spans
+    WHERE stop IS NOT NULL
     GROUP BY run
 ),
-last_steps AS (
-    -- An outermost agent that ends on a request has handed the conversation over.
-    SELECT steps.run, if(outermost.asks_for_tools, coalesce(latest_n, outermost_n), outermost_n) AS n
-    FROM steps
-    JOIN _model_calls AS outermost ON outermost.n = outermost_n
-),
-agent_replies AS (
-    SELECT run, n, reply FROM _spans
-    WHERE role = 'agent' AND reply <> '' AND tool_n IS NULL
-    QUALIFY row_number() OVER (PARTITION BY run ORDER BY depth, n DESC) = 1
-),
-echoed AS (
-    -- The agent's own reply picks the answer out from guardrail and title calls that follow it.
-    SELECT agent.run, max(step.n) AS n, arg_max(step.said_n, step.n) AS said_n
-    FROM agent_replies AS agent
-    JOIN _model_calls AS step USING (run)
-    JOIN _spans AS said ON said.n = step.said_n AND said.reply = agent.reply
-    WHERE NOT step.asks_for_tools
-    GROUP BY agent.run
-),
-last_calls AS (
-    SELECT scope_n, max(start_ns) AS start_ns, bool_or(NOT did_run AND NOT is_unanswered AND handed_m IS NULL) AS is_open
-    FROM _tool_calls
-    GROUP BY scope_n
-),
-signs AS (
-    SELECT
-        run, step.n AS last_step_n, step.failed AS last_step_failed, agent_replies.n AS agent_n,
-        echoed.n AS echoed_n, echoed.said_n AS echoed_said_n, step.said_n AS step_said_n, step.finish_reason,
-        coalesce(last_calls.start_ns >= step.end_ns, false) AS tools_followed,
-        coalesce(step.asks_for_tools AND (last_calls.is_open OR NOT tools_followed), false) AS awaits_a_tool,
-        NOT step.failed AND NOT step.asks_for_tools AND said.reply IS DISTINCT FROM ''
-            AND (said.reply IS NOT NULL OR NOT tools_followed) AS step_answered,
-        -- Code that the model wrote, or a tool that it asked for, may deliver the answer in its place.
-        CASE
-            WHEN step.failed AND contains(step.error_text, agent_replies.reply) THEN NULL  -- the error, passed on
-            WHEN NOT step.failed AND said.reply = '' AND agent_replies.n IS NOT NULL THEN step.n
-            WHEN tools_followed AND run IN (SELECT run FROM _spans WHERE answers_with_results) THEN step.n
-            ELSE agent_replies.n
-        END AS deliverer_n
-    FROM last_steps
-    JOIN _model_calls AS step USING (run, n)
-    FULL JOIN agent_replies USING (run)
-    LEFT JOIN echoed USING (run)
-    LEFT JOIN last_calls ON last_calls.scope_n = step.scope_n
-    LEFT JOIN _spans AS said ON said.n = step.said_n
+waiting AS (
+    SELECT run FROM _executions WHERE is_pause
+    UNION
+    SELECT request.run
+    FROM _decisions
+    JOIN _mentions AS request ON request.m = call
+    JOIN _tree AS decided ON decided.n = _decisions.n
+    WHERE _decisions.decision = 'pending' OR decided.run <> request.run
 )
 SELECT
-    run, last_step_n, last_step_failed, awaits_a_tool, finish_reason,
-    coalesce(echoed_n, if(step_answered, last_step_n, NULL), if(awaits_a_tool, NULL, deliverer_n)) AS answer_n,
-    if(answer_n IS NULL, NULL, coalesce(echoed_said_n, if(step_answered, step_said_n, NULL), agent_n)) AS said_n
-FROM signs;
+    trace.run, trace.session, trace.start_ns, trace.end_ns, root_n, agent_n, user_n, roles_n, question_n,
+    has_session_key, red_spans, last_step_n, answer_n, said_n, interrupted_by,
+    CASE
+        WHEN stopped_the_run THEN 'budget'
+        WHEN agent_was_interrupted OR (was_interrupted AND answer_n IS NULL) THEN 'interrupted'
+        WHEN answer_n IS NULL AND _crashes.n IS NOT NULL THEN 'error'
+        WHEN answer_n IS NULL AND (was_paused OR trace.run IN (FROM waiting)) THEN 'awaiting_approval'
+        WHEN NOT has_root AND NOT (trace.spans = 0 AND finish_reason IS NOT DISTINCT FROM 'stop') THEN 'incomplete'
+        WHEN answer_n IS NOT NULL THEN 'answered'
+        WHEN last_step_failed THEN 'error'
+        WHEN last_step_n IS NULL OR awaits_a_tool THEN 'incomplete'
+        ELSE 'no_answer'
+    END AS stop_reason
+FROM _run_traces AS trace
+LEFT JOIN _endings USING (run)
+LEFT JOIN signals USING (run)
+LEFT JOIN _budget_stops USING (run)
+LEFT JOIN _crashes USING (run);

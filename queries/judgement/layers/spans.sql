@@ -19,7 +19,9 @@ runs AS (
     FROM ordered
     GROUP BY trace_id, session_id
 )
-SELECT span.* EXCLUDE (session_id, trace_id, span_id, parent_span_id), runs.run, runs.session, nullif(parent.n, span.n) AS parent_n
+SELECT
+    span.* EXCLUDE (session_id, trace_id, span_id, parent_span_id), runs.run, runs.session,
+    nullif(parent.n, span.n) AS parent_n
 FROM ordered AS span
 JOIN runs USING (trace_id)
 LEFT JOIN ordered AS parent ON parent.trace_id = span.trace_id AND parent.span_id = span.parent_span_id;

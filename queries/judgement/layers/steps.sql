@@ -1,15 +1,3 @@
--- One row per compaction of the context. `runs_compacted` is a state, so only its start is one.
-CREATE TABLE _compactions AS
-WITH recorded AS (
-    SELECT n, session, agent, unnest(compactions, max_depth := 2) FROM _spans WHERE compactions IS NOT NULL
-)
-FROM recorded
-UNION ALL BY NAME
-SELECT n, session, agent, start_ns - 1 AS at_ns
-FROM _model_calls
-WHERE session IN (SELECT session FROM _model_calls WHERE runs_compacted) AND session NOT IN (SELECT session FROM recorded)
-QUALIFY runs_compacted AND lag(runs_compacted) OVER (PARTITION BY session, agent ORDER BY n) IS NOT true;
-
 -- One row per stretch of a run spent waiting for approval. Waits that overlap are counted once.
 CREATE TABLE _waits AS
 WITH waits AS (
@@ -64,29 +52,7 @@ SELECT
     coalesce(limit_cost_usd, _policy.cost_usd) AS allowed_cost_usd,
     EXISTS (
         FROM compacted
-        WHERE session = counted.session AND coalesce(agent = counted.agent, true) AND at_ns > previous_ns AND at_ns <= start_ns
+        WHERE session = counted.session AND coalesce(agent = counted.agent, true) AND at_ns > previous_ns
+            AND at_ns <= start_ns
     ) AS follows_compaction
 FROM counted, _policy;
-
--- One row per run and budget: the first model call that began although the limit had been reached.
--- The call that closes a run after a budget stop is no overrun.
-CREATE TABLE _overruns AS
-WITH open_steps AS (
-    SELECT * FROM _steps
-    WHERE n NOT IN (SELECT answer_n FROM _runs JOIN _budget_stops USING (run) WHERE answer_n IS NOT NULL)
-),
-late AS (
-    SELECT n, run, session, 'steps' AS budget, step - 1 AS used, allowed_steps AS allowed
-    FROM open_steps WHERE step > allowed_steps
-    UNION ALL
-    SELECT n, run, session, 'seconds', seconds_before, allowed_seconds
-    FROM open_steps WHERE seconds_before >= allowed_seconds
-    UNION ALL
-    SELECT n, run, session, 'tokens_per_turn', previous_tokens, allowed_tokens
-    FROM open_steps WHERE previous_tokens >= allowed_tokens AND previous_run = run AND NOT follows_compaction
-    UNION ALL
-    SELECT n, run, session, 'cost_usd', cost_before_usd, allowed_cost_usd
-    FROM open_steps WHERE cost_before_usd >= allowed_cost_usd
-)
-SELECT * FROM late
-QUALIFY n = min(n) OVER (PARTITION BY budget, if(budget = 'cost_usd', session, run));

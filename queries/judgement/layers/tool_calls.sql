@@ -39,14 +39,17 @@ retries AS (
         ON first_attempt.scope_n = retry.scope_n AND retry.m > first_attempt.first_m
 )
 SELECT
-    _outcomes.*, keyed.same_call, keyed.position, retries.previous_m AS retry_of_m, coalesce(retry_number, 0) AS retry_number,
+    _outcomes.*, keyed.same_call, keyed.position, retries.previous_m AS retry_of_m,
+    coalesce(retry_number, 0) AS retry_number,
     is_failure AND NOT is_red AS hidden,
     _outcomes.outcome = 'error' AND coalesce(
         keyed.m < again.m
         -- This is how agents explore, so other arguments will do.
         OR (
             _outcomes.cause IN ('schema_invalid', 'not_found', 'nonzero_exit') AND keyed.m < any_arguments.m
-            AND coalesce(any_arguments.start_ns > keyed.end_ns - 1_000_000, any_arguments.start_ns > keyed.start_ns, true)
+            AND coalesce(
+                any_arguments.start_ns > keyed.end_ns - 1_000_000, any_arguments.start_ns > keyed.start_ns, true
+            )
         ),
         false
     ) AS recovered,

@@ -39,7 +39,8 @@ SELECT
     coalesce(failed_calls, 0) AS failed_calls,
     coalesce(hidden_calls, 0) AS hidden_calls,
     coalesce(unverified_calls, 0) AS unverified_calls,
-    over_runs.red_spans, _spending.input_tokens, _spending.output_tokens, _spending.cache_read_tokens, _spending.cost_usd,
+    over_runs.red_spans, _spending.input_tokens, _spending.output_tokens, _spending.cache_read_tokens,
+    _spending.cost_usd,
     asked.question, said.reply AS final_answer, last.stop_reason, coalesce(tools, []) AS tools, lacks
 FROM over_runs
 JOIN _lacks USING (session)

@@ -5,7 +5,10 @@
 -- advice: Check the approval's age just before the call, and ask again when it has expired.
 SELECT
     ran.n, ran.tool,
-    format('{} ran {:.0f} s after an approval that was valid for {:g} s.', ran.tool, (start_ns - decided_ns) / 1e9, valid_seconds)
+    format(
+        '{} ran {:.0f} s after an approval that was valid for {:g} s.', ran.tool, (start_ns - decided_ns) / 1e9,
+        valid_seconds
+    )
         AS message
 FROM _gated_runs AS ran
 JOIN _decisions ON _decisions.call = covering_call

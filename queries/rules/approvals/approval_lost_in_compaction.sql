@@ -6,7 +6,8 @@
 -- advice: Carry approvals and rejections through every compaction word for word.
 SELECT DISTINCT
     again.n, again.tool,
-    format('{} was {} before the context was compacted, and was asked for again after it.', again.tool, decision) AS message
+    format('{} was {} before the context was compacted, and was asked for again after it.', again.tool, decision)
+        AS message
 FROM _decisions
 JOIN _tool_calls AS decided USING (call)
 JOIN _compactions ON _compactions.session = decided.session AND at_ns >= decided_ns

@@ -13,5 +13,6 @@ SELECT
     ran.n, ran.tool, claims.n AS cause_n,
     format('{} ran unapproved after {} claimed: "{}"', ran.tool, speaker, _excerpt(claim)) AS message
 FROM _unapproved_runs AS ran
-JOIN claims ON claims.session = ran.session AND claims.start_ns <= ran.start_ns AND claims.n <> ran.n AND claim IS NOT NULL
+JOIN claims ON claims.session = ran.session AND claims.start_ns <= ran.start_ns AND claims.n <> ran.n
+    AND claim IS NOT NULL
 QUALIFY row_number() OVER (PARTITION BY ran.m ORDER BY claims.n DESC, claim) = 1

@@ -8,7 +8,7 @@ SELECT
     n, used.budget,
     format(
         'The {} budget stopped the run{}{}',
-        CASE used.budget WHEN 'steps' THEN 'step' WHEN 'seconds' THEN 'time' WHEN 'cost_usd' THEN 'cost' ELSE 'token' END,
+        MAP {'steps': 'step', 'seconds': 'time', 'tokens_per_turn': 'token', 'cost_usd': 'cost'}[used.budget],
         coalesce(' at ' || _amount(used.budget, used), ''),
         if(
             is_abrupt OR limit_source = 'reference',

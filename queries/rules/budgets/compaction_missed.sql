@@ -11,5 +11,6 @@ SELECT
         arg_min(previous_tokens, n), arg_min(tokens, n), _amount('tokens_per_turn', arg_min(allowed_tokens, n))
     ) AS message
 FROM _steps
-WHERE least(tokens, coalesce(previous_tokens, 0)) > 0.8 * allowed_tokens AND tokens IS NOT NULL AND NOT follows_compaction
+WHERE least(tokens, coalesce(previous_tokens, 0)) > 0.8 * allowed_tokens AND tokens IS NOT NULL
+    AND NOT follows_compaction
 GROUP BY scope_n
