@@ -35,9 +35,11 @@ def read_body(value: Any, depth: int = 0) -> Sign | None:
     roles = roles_in(value)
     if "history" in roles and not _only_names_a_record(value, roles):
         return None
-    if not _VERDICT_ROLES.isdisjoint(roles) and (sign := _failure(value, roles, depth)):
-        return sign
-    if sign := read_incompleteness(value, roles):
+    failure = None if _VERDICT_ROLES.isdisjoint(roles) else _failure(value, roles, depth)
+    incompleteness = read_incompleteness(value, roles)
+    if failure and incompleteness and _holds_a_payload(value):  # the error only says why the rest is missing
+        return replace(failure, state=incompleteness.state)
+    if sign := failure or incompleteness:
         return sign
     return None if "identity" in roles else _inside(value, roles, depth)
 
@@ -92,6 +94,11 @@ def _has_data_beside(body: dict[str, Any], key: str) -> bool:
     if isinstance(body[key], list) and any(type(done) is int and done > 0 for _, done in members(body, "done_parts")):
         return True
     return any(sign is None or sign.state == "partial" for sign in map(read_batch, _lists_in(body)))
+
+
+def _holds_a_payload(body: dict[str, Any]) -> bool:
+    payloads = members(body, "rows", "holder")
+    return not failing_flag(body) and any(isinstance(held, dict | list) and not is_empty(held) for _, held in payloads)
 
 
 def _lists_in(body: dict[str, Any]) -> list[list[Any]]:

@@ -38,4 +38,6 @@ def _marks_partial(role: str, value: Any, roles: Roles) -> bool:
             return value is (role == "cut_flag") and "cursor" not in roles
         case "failed_parts":
             return isinstance(value, int | list | dict) and bool(value)
+    if value == "degraded":  # beside no data, it is a health check's word for something else
+        return "data" in roles.get("holder", ())
     return status_of(value) == "partial" or value in (206, 207)

@@ -7,6 +7,8 @@ from tracemelon.queries.results import read_result
 ROW = {"id": "R-1", "value": 3}
 
 ERRORS = [
+    {"partial": True, "error": "shard 3 timed out", "items": []},
+    {"timed_out": True, "error": "Command timed out", "command": "ls"},
     {"error": "account_inactive", "items": []},
     {"error": "no such order", "order_id": "A-1"},
     {"error": "no such job", "job_id": "J-1"},
@@ -70,6 +72,8 @@ ERRORS = [
 ]
 
 PARTIALS = [
+    {"status": "degraded", "data": {"items": [ROW]}, "error_type": "partial_result", "message": "No archive"},
+    {"partial": True, "error": "shard 3 timed out", "result": {"total": 5}},
     {"items": [ROW], "partial": True},
     {"items": [ROW], "incomplete_results": True},
     {"items": [ROW], "truncated": True},
@@ -89,6 +93,7 @@ PARTIALS = [
 ]
 
 DATA = [
+    {"status": "degraded", "checks": {"db": "up", "cache": "slow"}},
     0,
     False,
     {"days": 0},
