@@ -56,6 +56,7 @@ def test_commands(page, home, demo_store_path):
     with opened(shutil.copy(demo_store_path, home / "traces.duckdb")) as store:  # something must be recent
         load_spans(store, run_of("today", 1, day=(time.time_ns() - SEPTEMBER_1_NS) // DAY_NS, result='{"error": "no"}'))
     shutil.copy(POLICY, "policy.toml")
+    shutil.copytree(DUMPS, "sample_traces/dumps")
     shutil.copytree(DUMPS, "traces", ignore=shutil.ignore_patterns("*.zst"))
     for example in examples(page):
         _, command, *arguments = shlex.split(example, comments=True)

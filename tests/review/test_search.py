@@ -78,4 +78,4 @@ def test_any_text_finds_itself_in_both_engines(text):
     text = unicodedata.normalize("NFC", text)
     pattern = phrase_pattern(text)
     assert re.search(pattern, text)
-    assert duckdb.execute("SELECT regexp_matches(?, ?)", [text, pattern]).fetchone() == (True,)
+    assert duckdb.execute("SELECT regexp_matches(?, ?)", [text, pattern]).fetchall() == [(True,)]
