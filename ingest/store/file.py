@@ -26,6 +26,7 @@ from tracemelon.queries.errors import UserError
 # Small row groups keep an import's memory low and let a look-up skip more. DuckDB does not remember the setting.
 WRITABLE = "TYPE duckdb, ROW_GROUP_SIZE 16384, STORAGE_VERSION 'v2.0.0'"
 _READ_ONLY = "TYPE duckdb, READ_ONLY"
+_CACHE_SIZE = "64MiB"  # the system's own file cache holds the rest
 # By default DuckDB holds half a million rows per thread before it writes a partition: 1.3 GB more at a million spans.
 _FRUGAL: dict[str, str | int | bool] = {"preserve_insertion_order": False, "partitioned_write_flush_threshold": 2048}
 
@@ -69,6 +70,8 @@ class StoreFile:
         finally:
             with self._idle:
                 self._cursors -= 1
+                if not self._cursors:
+                    self._shrink_cache()
                 self._idle.notify_all()
 
     def prepare_log(self) -> None:
@@ -81,6 +84,14 @@ class StoreFile:
         shutil.copymode(self._path, replacement)
         with self._turnstile:
             self._reopen(replacement)
+
+    def _shrink_cache(self) -> None:
+        """DuckDB keeps every block that it reads or writes, up to 80% of the machine's memory.
+
+        A low limit would fail large imports and queries, so it is lowered only for a moment, while none is running.
+        """
+        with suppress(duckdb.Error):
+            self._instance.execute(f"SET memory_limit = '{_CACHE_SIZE}'; SET memory_limit = '{self._memory_limit}'")
 
     def _reopen(self, replacement: Path | None = None) -> None:
         with self._idle:
@@ -104,6 +115,7 @@ class StoreFile:
             else:
                 self._attach_for_writing(instance)
             self._lock_down(instance)
+            [(self._memory_limit,)] = instance.execute("SELECT current_setting('memory_limit')").fetchall()
         except BaseException:
             instance.close()
             raise
@@ -139,7 +151,7 @@ class StoreFile:
             f"SET allowed_directories = [{quoted(work)}, {quoted(glob.escape(work))}];"
             "SET enable_external_access = false;"
             "SET GLOBAL TimeZone = 'UTC';"
-            "SET allowed_configs = ['enable_progress_bar'];"
+            "SET allowed_configs = ['enable_progress_bar', 'memory_limit'];"
             "SET lock_configuration = true"
         )
 
