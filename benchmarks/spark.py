@@ -1,68 +1,48 @@
-"""Measures what docs/spark.md sizes a cluster from: `python benchmarks/spark.py`. Linux only.
+"""Measures what docs/spark.md sizes a cluster from. It counts CPU time, after a smaller run has warmed Spark up."""
 
-It counts CPU time, which other work on the machine barely changes. A first, smaller run warms Spark up.
-"""
-
-import os
-import re
-import tempfile
+from collections import Counter
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+from bench import SMALL_SPANS, say
 
 from tracemelon.ingest.spark import ingest_on_spark, spark_session
 from tracemelon.ingest.store.opening import open_store
 from tracemelon.sample_traces import POLICY
 from tracemelon.sample_traces.writing import write_traffic
 
-SPANS = 100_000
 
-
-def processes(pid):
-    yield pid
-    for children in Path(f"/proc/{pid}/task").glob("*/children"):
-        for child in children.read_text().split():
-            yield from processes(int(child))
-
-
-def cpu_seconds():
-    """Of the driver's Python, of the JVM, and of the executors' Python."""
-    seconds = dict.fromkeys(("driver", "JVM", "workers"), 0.0)
-    for pid in processes(os.getpid()):
-        name, fields = Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)
-        kind = "driver" if pid == os.getpid() else "JVM" if name.endswith("java") else "workers"
-        seconds[kind] += sum(map(int, fields.split()[11:15])) / os.sysconf("SC_CLK_TCK")
+def cpu_seconds() -> Counter[str]:
+    driver = psutil.Process()
+    seconds = Counter({"The driver's Python": sum(driver.cpu_times()[:2])})
+    for process in driver.children(recursive=True):
+        seconds["The JVM" if process.name() == "java" else "The executors' Python"] += sum(process.cpu_times()[:4])
     return seconds
 
 
-def peak_megabytes(pid):
-    peak = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
-    return int(peak[1]) / 1024 if peak else 0  # a process that has ended has none
-
-
-def load(spark, folder, spans, seed):
-    dump, store = folder / f"{seed}.jsonl", folder / f"{seed}.duckdb"
-    write_traffic(dump, spans, seed)
+def prepare(folder: Path, spans: int) -> tuple[Path, Path]:
+    dump, store = folder / f"{spans}.jsonl", folder / f"{spans}.duckdb"
+    write_traffic(dump, spans, seed=2)
     with open_store(store) as opened:
         opened.apply_policy(POLICY.read_text(encoding="utf-8"))
-    before = cpu_seconds()
-    report = ingest_on_spark(spark, [dump], store)
-    return dump, store, report, {kind: seconds - before[kind] for kind, seconds in cpu_seconds().items()}
+    return dump, store
 
 
-def main():
-    with tempfile.TemporaryDirectory() as folder, spark_session("local[1]") as spark:
-        load(spark, Path(folder), SPANS // 5, seed=1)
-        dump, store, report, seconds = load(spark, Path(folder), SPANS, seed=2)
-        spans, sessions = report.merged.new_spans, sum(report.merged.verdicts.values())
+def main() -> None:
+    with TemporaryDirectory() as folder, spark_session("local[1]") as spark:
+        for spans in (SMALL_SPANS // 5, SMALL_SPANS):
+            dump, store = prepare(Path(folder), spans)
+            before = cpu_seconds()
+            report = ingest_on_spark(spark, [dump], store)
+        for process, seconds in (cpu_seconds() - before).items():
+            say(f"{process}: CPU time", f"{seconds:.1f} s")
         with open_store(store, read_only=True) as opened:
             kept = opened.query("SELECT count(*) FROM spans")[0][0].as_py()
-        print(f"{spans:,} spans in {sessions:,} sessions; the store keeps {kept / spans:.0%} of the spans")
-        for kind, spent in seconds.items():
-            print(f"{kind}: {spent:.1f} CPU seconds")
-        parquet = sum(file.stat().st_size for file in report.folder.rglob("*.parquet"))
-        for name, size in ("input", dump.stat().st_size), ("Parquet", parquet), ("store", store.stat().st_size):
-            print(f"{name}: {size / spans:,.0f} bytes a span")
-        _driver, _jvm, *workers = processes(os.getpid())
-        print(f"largest worker: {max(map(peak_megabytes, workers)):,.0f} MB")
+        say("Spans that the store keeps", f"{kept / report.merged.new_spans:.0%}")
+        say("Sessions", f"{sum(report.merged.verdicts.values()):,}")
+        for name, files in (("Input", [dump]), ("Parquet", report.folder.rglob("*.parquet")), ("Store", [store])):
+            say(name, f"{sum(file.stat().st_size for file in files) / 1e6:,.0f} MB")
 
 
 if __name__ == "__main__":

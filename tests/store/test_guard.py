@@ -98,6 +98,6 @@ def test_every_table_macro_of_the_store_may_be_called(small_store):
 
 def test_duckdb_itself_is_locked_down(small_store, tmp_path):
     (tmp_path / "outside.csv").write_text("a\n1\n")
-    for sql in (f"FROM '{tmp_path}/outside.csv'", "SET enable_external_access = true", "SET memory_limit = '1GB'"):
+    for sql in (f"FROM '{tmp_path}/outside.csv'", "SET enable_external_access = true", "SET threads = 1"):
         with small_store.cursor() as cursor, pytest.raises(duckdb.Error, match=r"disabled|locked"):
             cursor.execute(sql)
