@@ -13,7 +13,7 @@ from urllib.parse import quote
 import inputs
 from bench import SMALL_SPANS, Bench, say, say_ratio
 from playwright.sync_api import Page, sync_playwright
-from processes import TRACEMELON, measure, serving, tracemelon
+from processes import TRACEMELON, Use, measure, memory_with_workers, serving, tracemelon
 from tabs import open_tab
 
 from tracemelon.dashboard.ui.screens import SCREENS
@@ -31,6 +31,10 @@ _IS_DRAWN = """async title => {
         && [...document.querySelectorAll('.stPlotlyChart')].every(chart => chart.querySelector('.main-svg'));
     do await new Promise(requestAnimationFrame); while (!isDone());
     await new Promise(requestAnimationFrame);
+}"""
+
+_IS_LOADED = """async () => {
+    while (!document.body.textContent.includes('new spans')) await new Promise(done => setTimeout(done, 50));
 }"""
 
 
@@ -68,15 +72,19 @@ def pages(bench: Bench) -> None:
 
 
 def upload(bench: Bench) -> None:
-    with serving(bench.new_store()) as server, _browser(server.url) as page:
+    """From choosing the file to the verdicts on the page. The browser shares the cores with the server."""
+    dump = bench.dump(SMALL_SPANS)
 
-        def drop_and_wait() -> None:
-            page.locator("input[type=file]").set_input_files(bench.dump(SMALL_SPANS))
-            page.get_by_text("new spans").wait_for()
+    def in_a_browser() -> Use:
+        with serving(bench.new_store()) as server, _browser(server.url) as page:
+            page.evaluate(_IS_DRAWN, "Upload")
+            began = time.perf_counter()
+            page.locator("input[type=file]").set_input_files(dump)
+            page.evaluate(_IS_LOADED)
+            return Use(time.perf_counter() - began, memory_with_workers(server.process))
 
-        page.locator("input[type=file]").wait_for(state="attached")
-        seconds = _seconds(drop_and_wait)
-    say_ratio("Upload: time against the command line", seconds, *bench.ingest_in_turns(bench.dump(SMALL_SPANS)))
+    times = bench.in_turns(in_a_browser, partial(bench.ingest_anew, dump))
+    say_ratio("Upload: time against the command line", *times)
 
 
 def _with_a_long_trace(bench: Bench) -> Path:
