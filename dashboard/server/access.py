@@ -2,10 +2,11 @@
 
 import hmac
 from collections.abc import Collection
+from contextlib import suppress
 from urllib.parse import parse_qs, quote, urlencode
 
 from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection, Request
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
@@ -56,15 +57,19 @@ class Guard:
                 MutableHeaders(scope=message).update(_SAFETY_HEADERS)
             await send(message)
 
-        app = self._app
+        with suppress(ClientDisconnect):  # such as a tab that was closed during an upload
+            app = await self._turned_away(scope, receive) or self._app
+            await app(scope, receive, send_safely)
+
+    async def _turned_away(self, scope: Scope, receive: Receive) -> ASGIApp | None:
         if scope["type"] == "http":
             request = Request(scope, receive)
-            app = self._foreign(request) or await self._sign_in(request) or app
-        elif scope["type"] == "websocket":
+            return self._foreign(request) or await self._sign_in(request)
+        if scope["type"] == "websocket":
             connection = HTTPConnection(scope)
             if self._foreign(connection) or not self._is_admitted(connection):
-                app = WebSocketClose(1008)
-        await app(scope, receive, send_safely)
+                return WebSocketClose(1008)
+        return None
 
     def _foreign(self, request: HTTPConnection) -> Response | None:
         """Refuses other sites: by Host, those that point their own name at this machine, and by Origin the rest."""
