@@ -14,6 +14,7 @@ from google.protobuf.json_format import Parse
 from msgspec.structs import replace
 from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
 
+from tracemelon.ingest.batching import in_batches
 from tracemelon.ingest.export import write_otlp_json, write_parquet
 from tracemelon.ingest.readers import Problem, read, split
 from tracemelon.queries.normal_form.normaliser import Normaliser
@@ -35,21 +36,15 @@ def spans_in(dump: Path) -> Iterator[Span]:
                 yield from batch
 
 
-def in_batches(spans: Iterable[Span], size: int = _SPANS_PER_REQUEST) -> Iterator[list[Span]]:
-    remaining = iter(spans)
-    while batch := list(islice(remaining, size)):
-        yield batch
-
-
 def as_json(spans: Iterable[Span], file: Path) -> Path:
     with file.open("wb") as out:
-        write_otlp_json(in_batches(spans), out)
+        write_otlp_json(in_batches(spans, _SPANS_PER_REQUEST), out)
     return file
 
 
 def as_parquet(dump: Path, file: Path) -> Path:
     with file.open("wb") as out:
-        write_parquet(in_batches(spans_in(dump)), out)
+        write_parquet(in_batches(spans_in(dump), _SPANS_PER_REQUEST), out)
     return file
 
 

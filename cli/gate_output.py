@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from tracemelon.cli.terminal import counted, printable
 from tracemelon.dashboard.report.labels import lack_label
+from tracemelon.dashboard.ui.formats import counted
+from tracemelon.queries.printable import printable
 from tracemelon.queries.prose.masking import mask_secrets
 from tracemelon.queries.report.gate import Gate, Outcome
 

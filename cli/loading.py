@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from tracemelon.cli.terminal import counted, progress_bar, say, say_verdicts
+from tracemelon.cli.terminal import progress_bar, say, say_verdicts
+from tracemelon.dashboard.ui.formats import counted
 from tracemelon.ingest.loading import LoadReport, Source, load, sources_in
 from tracemelon.ingest.store.interface import Store
 from tracemelon.ingest.store.paths import scratch_folder

@@ -6,7 +6,8 @@ from typing import BinaryIO
 
 import pyarrow as pa
 
-from tracemelon.cli.terminal import counted, say
+from tracemelon.cli.terminal import say
+from tracemelon.dashboard.ui.formats import counted
 from tracemelon.queries.cells import as_text, distinct_names, plain_rows, plain_values, to_json
 from tracemelon.queries.printable import STEERS_A_TERMINAL
 from tracemelon.queries.spreadsheet import csv_lines

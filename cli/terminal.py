@@ -6,16 +6,13 @@ from contextlib import contextmanager
 
 import click
 
-from tracemelon.queries.printable import printable as printable
+from tracemelon.dashboard.ui.formats import counted
+from tracemelon.queries.printable import printable
 from tracemelon.queries.verdicts import VERDICT_LABELS
 
 
 def say(message: str) -> None:
     click.echo(printable(message), err=True)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def say_verdicts(verdicts: Mapping[str, int]) -> None:

@@ -7,6 +7,7 @@ from typing import Any, BinaryIO
 
 import msgspec
 
+from tracemelon.ingest.batching import in_batches
 from tracemelon.ingest.readers.logs import BODY, SEVERITY_NUMBER, SEVERITY_TEXT
 from tracemelon.queries.span import Span
 
@@ -18,8 +19,7 @@ _ROW_GROUP_BYTES = 16 * 2**20
 def write_otlp_json(batches: Iterable[list[Span]], out: BinaryIO) -> None:
     """One export request per line, as the Collector's file exporter writes them."""
     for batch in batches:
-        for start in range(0, len(batch), _SPANS_PER_LINE):
-            chunk = batch[start : start + _SPANS_PER_LINE]
+        for chunk in in_batches(batch, _SPANS_PER_LINE):
             if spans := [span for span in chunk if not span.is_log]:
                 out.write(_ENCODER.encode({"resourceSpans": _grouped(spans, "scopeSpans", "spans")}) + b"\n")
             if logs := [span for span in chunk if span.is_log]:

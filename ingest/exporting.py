@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import BinaryIO, Literal
 
+from tracemelon.ingest.batching import in_batches
 from tracemelon.ingest.export import write_otlp_json, write_parquet
 from tracemelon.ingest.readers.logs import log_span
 from tracemelon.ingest.records import as_spans
@@ -54,10 +54,8 @@ def export_selection(
 def _spans_of(database: Database, trace_ids: str, file: str | None) -> Iterator[list[Span]]:
     if file is None:
         yield as_spans(database.query(sql_file("export/records"), {"trace_ids": trace_ids}))
-        return
-    remaining = spans_in(file, json.loads(trace_ids))
-    while spans := list(islice(remaining, _SPANS_FROM_ELSEWHERE)):
-        yield spans
+    else:
+        yield from in_batches(spans_in(file, json.loads(trace_ids)), _SPANS_FROM_ELSEWHERE)
 
 
 def _as_it_came(log: Span) -> Span:

@@ -3,13 +3,13 @@
 `<name>.records` holds the raw spans and `<name>.normal` their normal form, row for row.
 """
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from tracemelon.ingest.batching import in_batches
 from tracemelon.ingest.records import as_records, as_spans
 from tracemelon.queries.database import parquet_files
 from tracemelon.queries.normal_form.normaliser import Normaliser
@@ -24,7 +24,7 @@ _BYTES_PER_GROUP = 4 * 2**20  # a reader holds a whole row group in memory
 def stage(spans: Iterable[Span], policy: Policy, piece: Path) -> bool:
     """Whether there were any spans; without them, nothing is written."""
     normaliser, normal, records = Normaliser(policy), [], []
-    for batch in _batches(spans):
+    for batch in in_batches(spans, _SPANS_AT_A_TIME):
         normal.append(normal_form(batch, normaliser))  # first, because it gives stray log records their trace
         records.append(as_records(batch))
     if records:
@@ -44,12 +44,6 @@ def normalise_again(policy: Policy, piece: Path) -> None:
 def piece_files(pieces: Iterable[Path], suffix: str) -> str:
     """A table expression for one side of these pieces."""
     return parquet_files(piece.with_suffix(suffix) for piece in pieces)
-
-
-def _batches(spans: Iterable[Span]) -> Iterator[list[Span]]:
-    remaining = iter(spans)
-    while batch := list(islice(remaining, _SPANS_AT_A_TIME)):
-        yield batch
 
 
 def _write(tables: list[pa.Table], path: Path) -> None:

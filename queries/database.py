@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 RowT = TypeVar("RowT")
 Parameters = Mapping[str, Any]
 
-_QUERIES = Path(__file__).parent
-
 
 class Database(Protocol):
     """A store, whether this process has it open or a running server does."""
@@ -48,9 +46,9 @@ def parquet_files(paths: Iterable[Path]) -> str:
 
 
 @cache
-def sql_file(name: str) -> str:
-    """The text of queries/<name>.sql."""
-    return (_QUERIES / f"{name}.sql").read_text(encoding="utf-8")
+def sql_file(name: str, beside: str = __file__) -> str:
+    """The text of <name>.sql, in queries/ or else in the folder of the module `beside`."""
+    return (Path(beside).parent / f"{name}.sql").read_text(encoding="utf-8")
 
 
 def fetch(database: Database, sql: str, row_type: type[RowT], **parameters: Any) -> list[RowT]:

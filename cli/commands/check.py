@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from tracemelon.cli.command import Command
-from tracemelon.cli.terminal import counted, say
+from tracemelon.cli.terminal import say
+from tracemelon.dashboard.ui.formats import counted
 from tracemelon.queries.errors import UserError
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ import click
 from tracemelon.cli.moments import moment
 from tracemelon.cli.options import store_option
 from tracemelon.cli.output import output_to
-from tracemelon.cli.terminal import counted, say
+from tracemelon.cli.terminal import say
+from tracemelon.dashboard.ui.formats import counted
 from tracemelon.ingest.store.paths import require_store
 from tracemelon.queries.errors import UserError
 from tracemelon.queries.verdicts import VERDICTS

@@ -4,7 +4,8 @@ import click
 
 from tracemelon.cli.commands.ingest import load_on_spark, spark_folder_option, spark_option
 from tracemelon.cli.options import store_option
-from tracemelon.cli.terminal import printable, say, say_verdicts
+from tracemelon.cli.terminal import say, say_verdicts
+from tracemelon.queries.printable import printable
 
 
 @click.group()

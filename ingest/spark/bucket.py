@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tracemelon.ingest.spark.run import Run, publish
-from tracemelon.queries.database import connect, parquet_files, quoted
+from tracemelon.queries.database import connect, parquet_files, quoted, sql_file
 from tracemelon.queries.judgement.judge import judge
 from tracemelon.queries.judgement.tables import RESULT_TABLES
 from tracemelon.queries.policy.parse import parse_policy
@@ -31,7 +31,7 @@ def judge_bucket(run: Run, bucket: int, spans: Iterator[pa.RecordBatch]) -> None
                 connection.execute(f"CREATE VIEW {table} AS FROM {parquet_files([local / f'{table}.parquet'])}")
             about = f"{quoted(run.folder / 'records' / name)} AS file, {quoted(run.judged_by)} AS judged_by"
             connection.execute(f"CREATE VIEW this_bucket AS SELECT {about}")
-            connection.execute(Path(__file__).with_name("kept.sql").read_text(encoding="utf-8"))
+            connection.execute(sql_file("kept", beside=__file__))
             for table in (*LASTING, *FOR_THE_STORE_ALONE):
                 out = local / f"{table}.out"
                 connection.execute(

@@ -102,7 +102,7 @@ def _place(keys: Batches) -> Batches:
     if batches := list(keys):
         with connect(threads=1) as connection:
             connection.register("keys", pa.Table.from_batches(batches))
-            query = Path(__file__).with_name("place.sql").read_text(encoding="utf-8")
+            query = sql_file("place", beside=__file__)
             yield from connection.sql(
                 query.format(trace_sessions=sql_file("judgement/trace_sessions"))
             ).to_arrow_reader()

@@ -10,15 +10,13 @@ from duckdb import DuckDBPyConnection
 
 from tracemelon.ingest.store.file import WRITABLE
 from tracemelon.ingest.store.interface import Pruned
-from tracemelon.queries.database import Database, fetch, quoted
-
-_EXPIRED = Path(__file__).with_name("expired.sql")
-_COUNT_EXPIRED = Path(__file__).with_name("count_expired.sql")
+from tracemelon.queries.database import Database, fetch, quoted, sql_file
+from tracemelon.queries.judgement.tables import key_of
 
 
 def count_expired(database: Database, before: datetime) -> Pruned:
     """What pruning would delete."""
-    sql = f"WITH expired AS ({_EXPIRED.read_text(encoding='utf-8')}) {_COUNT_EXPIRED.read_text(encoding='utf-8')}"
+    sql = f"WITH expired AS ({sql_file('expired', beside=__file__)}) {sql_file('count_expired', beside=__file__)}"
     return fetch(database, sql, Pruned, before=before)[0]
 
 
@@ -29,7 +27,7 @@ def copy_store(cursor: DuckDBPyConnection, target: Path, leave_out_before: datet
         "WHERE database_name = 'store' GROUP BY ALL"
     ).fetchall()
     if leave_out_before:
-        expired = _EXPIRED.read_text(encoding="utf-8")
+        expired = sql_file("expired", beside=__file__)
         cursor.execute(f"CREATE TEMP TABLE expired AS {expired}", {"before": leave_out_before})
     name = f'"{target.parent.name}"'  # unique, in case a failure leaves it attached
     cursor.execute(f"ATTACH {quoted(target)} AS {name} ({WRITABLE})")
@@ -47,5 +45,5 @@ def copy_store(cursor: DuckDBPyConnection, target: Path, leave_out_before: datet
 def _not_expired(table: str, columns: list[str]) -> str:
     if table == "loaded_files":  # a file whose spans are gone can be loaded again
         return "false"
-    key = "trace_id" if table in ("records", "traces", "elsewhere") else "session_id"
+    key = "trace_id" if table in ("records", "elsewhere") else key_of(table)
     return f"NOT EXISTS (FROM expired WHERE expired.{key} = {table}.{key})" if key in columns else "true"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection
 
 from tracemelon.queries.errors import UserError
-from tracemelon.queries.judgement.tables import RESULT_TABLES
+from tracemelon.queries.judgement.tables import RESULT_TABLES, key_of
 
 if TYPE_CHECKING:
     from tracemelon.queries.span import Span
@@ -25,7 +25,7 @@ def keeping_results_of_elsewhere(cursor: DuckDBPyConnection) -> Iterator[None]:
     """Carries them over while the tables of results are made anew. After an upgrade, a new column is NULL."""
     before = _result_columns(cursor) if has_spans_elsewhere(cursor) else {}
     for table in before:
-        key = "trace_id" if table == "traces" else "session_id"
+        key = key_of(table)
         cursor.execute(f"CREATE TEMP TABLE old_{table} AS FROM {table} SEMI JOIN elsewhere USING ({key})")
     yield
     for table, columns in _result_columns(cursor).items() if before else ():

@@ -14,10 +14,12 @@ from tracemelon.ingest.store.judging import judge_into_store
 from tracemelon.ingest.store.schema import recreate_derived_tables
 from tracemelon.ingest.workers import in_parallel
 from tracemelon.queries.database import quoted, sql_file
-from tracemelon.queries.judgement.tables import RESULT_TABLES
+from tracemelon.queries.judgement.tables import RESULT_TABLES, key_of
 from tracemelon.queries.policy.model import Policy
 
 TOUCHED_RECORDS = "FROM records WHERE trace_id IN (SELECT trace_id FROM touched)"
+
+_sql = partial(sql_file, beside=__file__)
 
 
 class Merge:
@@ -98,7 +100,7 @@ class Merge:
 
     def forget_touched_sessions(self) -> None:
         for table in RESULT_TABLES:
-            key = "trace_id" if table == "traces" else "session_id"
+            key = key_of(table)
             self.cursor.execute(f"DELETE FROM {table} WHERE {key} IN (SELECT {key} FROM touched)")
 
     def _judge(self, normal_spans: str, meanwhile: str | None = None) -> dict[str, int]:
@@ -118,10 +120,6 @@ def _rows_of(pieces: Sequence[Path], suffix: str) -> str:
 
 def _normal_rows(pieces: Sequence[Path]) -> str:
     return f"FROM {piece_files(pieces, '.normal')}"
-
-
-def _sql(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8")
 
 
 def named_by(normal_spans: str) -> str:

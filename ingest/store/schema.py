@@ -32,7 +32,7 @@ def format_version(cursor: DuckDBPyConnection, path: Path) -> int | None:
 
 def bring_up_to_date(cursor: DuckDBPyConnection, version: int | None) -> None:
     if version is None:
-        cursor.execute(Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"))
+        cursor.execute(sql_file("schema", beside=__file__))
         cursor.execute(f"INSERT INTO store_info VALUES ({FORMAT_VERSION}, '', NULL)")
         return
     for step in range(version, FORMAT_VERSION):

@@ -11,6 +11,11 @@ _JUDGING = ("judgement", "normal_form", "prose", "results", "rules", "sourcing")
 RESULT_TABLES = tuple(sorted(path.stem for path in (_QUERIES / "judgement" / "results").glob("*.sql")))
 
 
+def key_of(table: str) -> str:
+    """The column by which its rows are replaced or removed. A trace need not belong to a session."""
+    return "trace_id" if table == "traces" else "session_id"
+
+
 @cache
 def rules_digest() -> str:
     """Changes whenever a verdict could, so that a store knows when to judge everything again."""

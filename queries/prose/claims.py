@@ -11,7 +11,7 @@ from tracemelon.queries.prose.sentences import (
     without_code,
 )
 from tracemelon.queries.prose.spelled import spelled_quantities
-from tracemelon.queries.prose.vocabulary import Phrases, fold
+from tracemelon.queries.prose.vocabulary import UNITS, Phrases, fold
 
 _ROUGHLY_BEFORE = Phrases("stance", "roughly_before")
 _ROUGHLY_AFTER = Phrases("stance", "roughly_after")
@@ -26,7 +26,6 @@ _WAITING_TIME = Phrases("stance", "waiting_time")
 _HEDGE = Phrases("stance", "hedge")
 _DISCLAIMER = Phrases("stance", "disclaimer")
 _TROUBLE = Phrases("stance", "trouble")
-_UNITS = Phrases("numbers", "units")
 
 _HTTP_ERRORS = frozenset(map(str, (*range(400, 432), 451, *range(500, 512), *range(520, 530))))
 _WIDEST_ROUNDING = 0.1  # "about 1,000" does not cover 1,400
@@ -64,7 +63,7 @@ def _claim(prose: str, quantity: Quantity, admits_failure: bool) -> Claim:
     is_aside = (
         (admits_failure and not _is_stated_outright(before, after))
         or _is_aside(before, after)
-        or (text in _HTTP_ERRORS and not _UNITS.begin(after) and _TROUBLE.occur_in(before + after))
+        or (text in _HTTP_ERRORS and not UNITS.begin(after) and _TROUBLE.occur_in(before + after))
         or _DISCLAIMER.occur_in(fold(prose[first : sentence_around(prose, last, last)[1]]))
     )
     is_rough = _ROUGHLY_BEFORE.end(before[-_NEARBY:]) or _ROUGHLY_AFTER.begin(after)

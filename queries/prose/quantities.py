@@ -8,9 +8,8 @@ from functools import cache
 import msgspec
 
 from tracemelon.queries.prose.figures import FIGURE, Amount, read_figure
-from tracemelon.queries.prose.vocabulary import Phrases, fold
+from tracemelon.queries.prose.vocabulary import UNITS, Phrases, fold
 
-_UNITS = Phrases("numbers", "units")
 _CURRENCY_CODES = Phrases("numbers", "currency_codes")
 _DATE_BEFORE = Phrases("numbers", "date_before")
 _DATE_AFTER = Phrases("numbers", "date_after")
@@ -88,7 +87,7 @@ def _is_part_of_a_code(match: re.Match[str]) -> bool:
     before, after = text[max(0, start - 5) : start], text[end : end + _CONTEXT]
     if _CODE_BEFORE.search(before) and not before.endswith((" _", " __")) and not _CURRENCY_CODES.end(fold(before)):
         return True
-    return after[:1].isascii() and after[:1].isalpha() and not _UNITS.begin(fold(after))
+    return after[:1].isascii() and after[:1].isalpha() and not UNITS.begin(fold(after))
 
 
 def _is_zero_padded(figure: str | None) -> bool:
@@ -107,7 +106,7 @@ def _kind_of(match: re.Match[str]) -> _Kind:
         return _Kind.OTHER
     if _CALENDAR_FIGURE.fullmatch(figure) and (kind := _kind_if_date(figure, before, after)):
         return kind
-    if _UNITS.begin(after) or _CURRENCY_CODES.end(before):
+    if UNITS.begin(after) or _CURRENCY_CODES.end(before):
         return _Kind.QUANTITY
     if "," not in figure and figure[-1].isdigit() and _LABEL_BEFORE.end(before):
         return _Kind.DOUBTFUL if figure[-3:-2] == "." or _PLURAL_AFTER.match(after) else _Kind.OTHER
@@ -126,9 +125,9 @@ def _kind_if_date(figure: str, before: str, after: str) -> _Kind | None:
         return _Kind.OTHER
     if after.startswith(" 일"):  # both a day of the month and a count of days
         if _DATE_BEFORE.end(before):
-            return _Kind.DOUBTFUL if _UNITS.begin(after) else _Kind.OTHER
+            return _Kind.DOUBTFUL if UNITS.begin(after) else _Kind.OTHER
         return _Kind.DOUBTFUL if _MAYBE_DAY_BEFORE.end(before) or _MAYBE_DAY_AFTER.begin(after) else None
-    if _UNITS.begin(after) or _CURRENCY_CODES.end(before):
+    if UNITS.begin(after) or _CURRENCY_CODES.end(before):
         return None
     if _DATE_BEFORE.end(before):
         return _Kind.DOUBTFUL if _PLURAL_AFTER.match(after) else _Kind.OTHER

@@ -6,9 +6,8 @@ from functools import cache
 
 from tracemelon.queries.prose.figures import ENGLISH_SCALES, Amount, read_figure
 from tracemelon.queries.prose.quantities import Quantity
-from tracemelon.queries.prose.vocabulary import Phrases, english_words, fold, vocabulary
+from tracemelon.queries.prose.vocabulary import UNITS, Phrases, english_words, fold, vocabulary
 
-_UNITS = Phrases("numbers", "units")
 _COUNTED_THINGS = Phrases("numbers", "counted_things")
 _SINO_KOREAN_DIGITS = str.maketrans("일이삼사오육칠팔구", "123456789")
 _WORD = re.compile("[a-z]+")
@@ -26,7 +25,7 @@ def _english(text: str) -> Iterator[Quantity]:
         amount = _read_english(match[0].lower())
         after = fold(text[match.end() : match.end() + 32])
         # "One moment" and "two ways" are manners of speaking.
-        is_certain = amount.value > 1 and (_UNITS.begin(after) or _COUNTED_THINGS.begin(after))
+        is_certain = amount.value > 1 and (UNITS.begin(after) or _COUNTED_THINGS.begin(after))
         yield Quantity(*match.span(), amount, after.startswith((" percent", " per cent")), is_certain)
 
 

@@ -80,3 +80,6 @@ class Phrases:
     @cached_property
     def _korean_ending(self) -> re.Pattern[str]:
         return re.compile(f"{self._any('ko')}$")
+
+
+UNITS = Phrases("numbers", "units")  # shared, so that its patterns are compiled once
