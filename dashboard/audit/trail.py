@@ -57,7 +57,15 @@ def show_trail(selection: Selection) -> None:
         total = ask(count_entries, selection, only)
         for suffix, export, mime in (("csv", trail_as_csv, "text/csv"), ("json", trail_as_json, "application/json")):
             content = partial(export, current_store(), selection, only)
-            st.download_button(suffix.upper(), content, f"approvals.{suffix}", mime, disabled=not total, icon=_DOWNLOAD)
+            st.download_button(
+                suffix.upper(),
+                content,
+                f"approvals.{suffix}",
+                mime,
+                on_click="ignore",
+                disabled=not total,
+                icon=_DOWNLOAD,
+            )
     if only.approver:
         everyone = link("Show every approver", changed_url(approver=None))
         show_note(f"Decided by {only.approver}.", everyone)

@@ -41,6 +41,8 @@ def test_reaches_an_unapproved_refund_from_the_approvals_page(page, url, demo_st
 def test_exports_the_filtered_trail(page, url, demo_store):
     page.goto(f"{url}/approvals")
     page.get_by_role("link", name="waiting for a decision").click()
+    expect(page.get_by_role("button", name="JSON")).to_be_enabled()
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
     with page.expect_download() as download:
         page.get_by_role("button", name="JSON").click()
     pending = demo_store.query("SELECT session_id FROM approvals WHERE decision = 'pending'")[0].to_pylist()
